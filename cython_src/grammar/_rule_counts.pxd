@@ -1,0 +1,40 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+from libcpp.vector cimport vector
+
+from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.base._sequences cimport Sequences
+from scfg_sampler.forest._span cimport Span
+
+
+# A rule with one choice of word links, as ids of its three parts. In a side, a word is its id
+# and the k-th nonterminal of the source is −k. Link positions count all symbols.
+cdef struct Entry:
+    int32_t source
+    int32_t target
+    int32_t links
+
+
+@cython.final
+cdef class RuleCounts:
+    cdef Interner sources, targets, links, entries
+    cdef vector[double] counts  # by entry
+
+    cdef int add(self, Entry entry, double weight) except -1 nogil
+
+
+# Spells out the fragments of one sentence at a time.
+@cython.final
+cdef class FragmentReader:
+    cdef Sequences source, target, links
+    cdef RuleCounts counts
+    cdef Py_ssize_t sentence
+    cdef vector[int32_t] first_link  # by source position, and one past the end
+    cdef vector[int32_t] target_place  # by target position: the word's place in the rule
+    cdef vector[uint32_t] target_order
+    cdef vector[int32_t] symbols, rule_links
+
+    cdef int load(self, Py_ssize_t sentence) except -1 nogil
+    # Counts the rule over `span`, whose holes are given in source order.
+    cdef int count(self, Span span, const Span* holes, int n_holes, double weight) except -1 nogil
+    cdef int32_t _read_target(self, Span span, const Span* holes, int n_holes) except -1 nogil

@@ -1,0 +1,19 @@
+cimport cython
+from libc.stdint cimport int32_t
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+
+# The spelling of each symbol of one side of a grammar.
+@cython.final
+cdef class Spelling:
+    cdef vector[string] words
+    cdef vector[string] nonterminals  # the k-th is at k − 1
+
+    # Appends each symbol with a space after it.
+    cdef int append(self, string* out, const int32_t* symbols, int n_symbols) except -1 nogil
+
+
+cdef int append_integer(string* out, unsigned long long value) except -1 nogil
+# Four decimal places at most, with a leading digit and no trailing zeros. `value` is finite.
+cdef int append_decimal(string* out, double value) except -1 nogil

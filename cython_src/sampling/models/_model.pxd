@@ -1,0 +1,67 @@
+from libc.math cimport exp, log
+from libc.stdint cimport int64_t
+from libcpp.vector cimport vector
+
+from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
+
+
+# The number factor · exp(log_scale). A long new rule's probability underflows a double, so its
+# base measure goes in log_scale. Counts go in factor, where they cost no logarithm.
+cdef struct Probability:
+    double factor
+    double log_scale
+
+
+# The rules around a node: uncut, (r1, NULL); cut, (r2, r3).
+cdef struct Rules:
+    Rule* upper
+    Rule* lower
+
+
+# A model overrides `probability`, which must be exchangeable between calls of `prepare`.
+cdef class Model:
+    cdef readonly double alpha
+    cdef readonly double discount
+    cdef readonly int64_t n_tokens  # n
+    cdef readonly int64_t n_types  # K
+    cdef vector[int64_t] n_by_length  # n_ℓ
+    cdef vector[double] poisson, log_poisson  # Pois(ℓ)
+
+    # The probability that the next rule is this one.
+    cdef Probability probability(self, const Rule* rule) noexcept nogil
+    # Renews what the model holds fixed during a sweep.
+    cdef void prepare(self, RuleTable table) noexcept nogil
+    # P(new) / P(old) as the next rules. Neither may be counted at present.
+    cdef Probability odds(self, Rules new, Rules old) noexcept nogil
+    cdef double log_likelihood(self, RuleTable table) noexcept nogil
+
+    cdef inline void add(self, Rule* rule) noexcept nogil:
+        self.n_types += rule.count == 0
+        rule.count += 1
+        self.n_tokens += 1
+        self.n_by_length[rule.length] += 1
+
+    cdef inline void remove(self, Rule* rule) noexcept nogil:
+        rule.count -= 1
+        self.n_types -= rule.count == 0
+        self.n_tokens -= 1
+        self.n_by_length[rule.length] -= 1
+
+    cdef inline void add_rules(self, Rules rules) noexcept nogil:
+        self.add(rules.upper)
+        if rules.lower != NULL:
+            self.add(rules.lower)
+
+    cdef inline void remove_rules(self, Rules rules) noexcept nogil:
+        self.remove(rules.upper)
+        if rules.lower != NULL:
+            self.remove(rules.lower)
+
+
+# May overflow to infinity or underflow to 0.
+cdef inline double value_of(Probability p) noexcept nogil:
+    return p.factor * exp(p.log_scale)
+
+
+cdef inline double log_of(Probability p) noexcept nogil:
+    return log(p.factor) + p.log_scale

@@ -1,0 +1,1 @@
+"""What every stage uses: arrays, errors and files."""

@@ -1,0 +1,97 @@
+"""Sample a grammar from word-aligned text."""
+
+import argparse
+from contextlib import closing
+
+from scfg_sampler.cli.common import (
+    add_corpus_arguments,
+    corpus_from_arguments,
+    names_corpus,
+    notice,
+)
+from scfg_sampler.cli.progress import Progress
+from scfg_sampler.pipeline.archive import load_corpus
+from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.sampling.models import MODELS
+from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.settings import Settings, option_name
+
+_SETTINGS = {
+    "schedule": "the moves of a sweep; type-one-stage is not exact",
+    "model": "the prior over rules; pyp is approximate",
+    "iters": "the number of sweeps",
+    "alpha": "the concentration",
+    "discount": "the discount of lexical and pyp",
+    "gamma": "how much lexical charges a new rule for its words",
+    "max_span": "a phrase with more words on either side always heads a rule",
+    "seed": "the same seed gives the same grammar",
+    "average_every": "the grammar averages every N-th iteration from 0, and the last",
+    "max_scope": "the grammar leaves out rules of higher scope",
+}
+_CHOICES = {"schedule": SCHEDULES, "model": MODELS}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    output = parser.add_argument_group("run folder")
+    output.add_argument("--out", metavar="DIR", help="default: runs/001, runs/002, ...")
+    output.add_argument("--resume", action="store_true", help="continue the run in --out")
+    output.add_argument("--overwrite", action="store_true", help="replace the run in --out")
+    add_settings_arguments(parser)
+
+
+def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("sampling")
+    for name, meaning in _SETTINGS.items():
+        default = getattr(Settings, name)
+        group.add_argument(
+            option_name(name),
+            type=type(default),
+            choices=_CHOICES.get(name),
+            metavar={int: "N", float: "X"}.get(type(default)),
+            default=argparse.SUPPRESS,
+            help=f"{meaning} (default: {default})",
+        )
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, object]:
+    """The settings on the command line, checked before any file is read."""
+    given = {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
+    for note in Settings(**given).approximations():
+        notice(f"Note: {note}.")
+    return given
+
+
+def run(arguments: argparse.Namespace) -> None:
+    options = given_settings(arguments)
+    out = arguments.out
+    if arguments.resume and out and not names_corpus(arguments) and RunFolder(out).corpus.exists():
+        corpus = load_corpus(RunFolder(out).corpus)
+    else:
+        corpus = corpus_from_arguments(arguments)
+    if out is None and not arguments.resume:
+        out = new_numbered_folder()
+    with closing(Progress()) as progress:
+        result = sample(
+            corpus,
+            out=out,
+            resume=arguments.resume,
+            overwrite=arguments.overwrite,
+            on_iteration=progress.show,
+            **options,  # type: ignore[arg-type]
+        )
+    _summarise(result, RunFolder(out))
+
+
+def _summarise(result: Run, folder: RunFolder) -> None:
+    first, last = result.trace[0], result.trace[-1]
+    notice(
+        f"Log-likelihood went from {first.log_likelihood:,.1f} to {last.log_likelihood:,.1f} "
+        f"in {last.iteration:,} sweeps ({last.seconds:.1f} s).\n"
+        f"The results are in {folder.path}:\n"
+        f"  {folder.grammar.name:17}{len(result.grammar):,} rules, in cdec format\n"
+        f"  {folder.plot.name:17}log-likelihood and grammar size by iteration\n"
+        f"  {folder.trace.name:17}the same as a table\n"
+        f"  {folder.record.name:17}settings, inputs and skipped pairs"
+    )

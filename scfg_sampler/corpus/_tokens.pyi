@@ -1,0 +1,3 @@
+from scfg_sampler.base._sequences import Sequences
+
+def split_tokens(text: bytes) -> tuple[Sequences, list[str]]: ...

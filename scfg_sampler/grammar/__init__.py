@@ -1,0 +1,1 @@
+"""From sampled rules to a grammar with features, and its files."""

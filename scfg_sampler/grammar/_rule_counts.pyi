@@ -1,0 +1,19 @@
+from typing import NamedTuple
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.corpus.corpus import Corpus
+
+class CountTable(NamedTuple):
+    sources: Sequences
+    targets: Sequences
+    links: Sequences
+    entries: Ids
+    counts: Floats
+
+class RuleCounts:
+    def update(self, table: CountTable) -> None: ...
+    def table(self) -> CountTable: ...
+
+class FragmentReader:
+    def __init__(self, corpus: Corpus, counts: RuleCounts) -> None: ...

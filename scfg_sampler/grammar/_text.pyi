@@ -1,0 +1,4 @@
+from collections.abc import Iterable
+
+class Spelling:
+    def __init__(self, words: Iterable[str], nonterminals: Iterable[str]) -> None: ...

@@ -1,0 +1,76 @@
+"""A weighted synchronous grammar in flat arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.corpus.links import Link, unpack_links
+
+Symbol = str | int
+"""A word, or the number of a nonterminal. The source numbers them in order from 1."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    source: tuple[Symbol, ...]
+    target: tuple[Symbol, ...]
+    links: list[Link]
+    """Between words. Positions count nonterminals too."""
+    count: float
+    """The expected number of uses in the corpus."""
+    features: dict[str, float]
+
+    def __str__(self) -> str:
+        return " → ".join(
+            " ".join(f"X{symbol}" if isinstance(symbol, int) else symbol for symbol in side)
+            for side in (self.source, self.target)
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grammar:
+    """Rules in order of source side, then target side."""
+
+    source_words: list[str]
+    target_words: list[str]
+    sources: Sequences
+    targets: Sequences
+    """Sides of rules. A word is its id, and nonterminal k is −k."""
+    links: Sequences
+    entries: Ids
+    """For each rule, its row in `sources`, in `targets` and in `links`."""
+    counts: Floats
+    feature_names: tuple[str, ...]
+    features: NDArray[np.float32]
+    """A row for each name, a column for each rule."""
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __getitem__(self, index: int) -> Rule:
+        source, target, links = self.entries[index].tolist()
+        return Rule(
+            _spell(self.sources[source], self.source_words),
+            _spell(self.targets[target], self.target_words),
+            unpack_links(self.links[links]),
+            float(self.counts[index]),
+            dict(zip(self.feature_names, self.features[:, index].tolist(), strict=True)),
+        )
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Grammar of {len(self):,} rules>"
+
+    def top(self, n: int = 10) -> list[Rule]:
+        """The `n` most used rules."""
+        return [self[index] for index in np.argsort(-self.counts, kind="stable")[:n]]
+
+
+def _spell(symbols: list[int], words: list[str]) -> tuple[Symbol, ...]:
+    return tuple(words[symbol] if symbol >= 0 else -symbol for symbol in symbols)

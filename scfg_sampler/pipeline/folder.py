@@ -1,0 +1,104 @@
+"""The run folder: its files, and who may write them."""
+
+import fcntl
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.pipeline.archive import FORMAT_VERSION, check_version, reporting_damage
+from scfg_sampler.sampling.settings import Settings
+
+
+class Record(NamedTuple):
+    """What run.json says that a run is."""
+
+    settings: Settings
+    corpus_digest: str
+    file_digests: dict[str, str]
+
+
+class RunFolder:
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        self.record = self.path / "run.json"
+        self.corpus = self.path / "corpus.npz"
+        self.checkpoint = self.path / "checkpoint.npz"
+        self.trace = self.path / "trace.tsv"
+        self.grammar = self.path / "grammar.gz"
+        self.plot = self.path / "convergence.png"
+
+    def files(self) -> list[Path]:
+        """Those that exist. run.json is last, so a half-cleared folder is still known as a run."""
+        paths = (self.checkpoint, self.grammar, self.plot, self.trace, self.corpus, self.record)
+        return [path for path in paths if path.exists()]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Makes the folder, and keeps other runs out of it. The lock ends with the process."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = (self.path / ".lock").open("ab")
+        except OSError as error:
+            raise InputError(
+                f"cannot write a run in {self.path}: {error.strerror}. Give another --out folder."
+            ) from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(
+                    f"another run is writing {self.path}. Wait for it, or give another --out."
+                ) from None
+            yield
+
+    def write_record(self, corpus: Corpus, settings: Settings, n_rules: int | None = None) -> None:
+        record = {
+            "format_version": FORMAT_VERSION,
+            "package_version": version("scfg-sampler"),
+            "settings": asdict(settings),
+            "approximations": settings.approximations(),
+            "inputs": {option: file._asdict() for option, file in corpus.inputs.items()},
+            "corpus": {"pairs": len(corpus), "words": corpus.n_words, "sha256": corpus.digest()},
+            "skipped": {
+                why: {"count": len(lines), "lines": lines} for why, lines in corpus.skipped.items()
+            },
+            "finished": n_rules is not None,
+            "rules": n_rules,
+        }
+        with replacing(self.record) as stream:
+            stream.write(json.dumps(record, indent=2).encode() + b"\n")
+
+    def read_record(self) -> Record:
+        with reporting_damage(self.record):
+            record = json.loads(self.record.read_bytes())
+            check_version(record["format_version"], self.record)
+            return Record(
+                Settings(**record["settings"]),
+                record["corpus"]["sha256"],
+                {option: record["inputs"][option]["sha256"] for option in record["inputs"]},
+            )
+
+
+def new_numbered_folder(parent: PathLike = "runs") -> Path:
+    """Makes `parent`/001, or the one after the highest number there."""
+    try:
+        Path(parent).mkdir(parents=True, exist_ok=True)
+        taken = [int(path.name) for path in Path(parent).iterdir() if path.name.isdecimal()]
+        numbers = count(max(taken, default=0) + 1)
+        while True:
+            path = Path(parent, f"{next(numbers):03}")
+            with suppress(FileExistsError):
+                path.mkdir()
+                return path
+    except OSError as error:
+        raise InputError(
+            f"cannot make a run folder in {parent}: {error.strerror}. Name one with --out."
+        ) from None

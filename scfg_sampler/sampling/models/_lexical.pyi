@@ -1,0 +1,3 @@
+from scfg_sampler.sampling.models._model import Model
+
+class Lexical(Model): ...

@@ -1,0 +1,13 @@
+"""The schedules, by the name that `--schedule` takes: the moves that each makes in a sweep."""
+
+from scfg_sampler.sampling.moves._edge import EdgeMove
+from scfg_sampler.sampling.moves._move import Move
+from scfg_sampler.sampling.moves._one_stage import OneStageMove
+from scfg_sampler.sampling.moves._token import TokenMove
+from scfg_sampler.sampling.moves._type import TypeMove
+
+SCHEDULES: dict[str, tuple[type[Move], ...]] = {
+    "type": (EdgeMove, TypeMove),
+    "token": (EdgeMove, TokenMove),
+    "type-one-stage": (EdgeMove, OneStageMove),
+}

@@ -1,0 +1,3 @@
+from scfg_sampler.sampling.moves._type import TypeMove
+
+class OneStageMove(TypeMove): ...

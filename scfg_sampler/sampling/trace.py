@@ -1,0 +1,21 @@
+"""A chain's figures, iteration by iteration."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scfg_sampler.base.files import PathLike, replacing
+
+
+class TraceRow(NamedTuple):
+    iteration: int
+    log_likelihood: float
+    rule_tokens: int
+    rule_types: int
+    seconds: float
+    """Spent in sweeps up to here, by the clock."""
+
+
+def write_trace(trace: Iterable[TraceRow], path: PathLike) -> None:
+    rows = ("{}\t{:.6f}\t{}\t{}\t{:.6f}".format(*row) for row in trace)
+    with replacing(path) as stream:
+        stream.write("\n".join(["\t".join(TraceRow._fields), *rows, ""]).encode())
