@@ -16,6 +16,14 @@ BUILD = Path("build", "checked" if CHECKS else "fast")
 SOURCES = BUILD / "pyx"
 # Holds Cython's memoryview code once, which every module would otherwise compile anew.
 RUNTIME = "scfg_sampler.base._runtime"
+FLAGS = [
+    "-std=c++17",
+    "-O3",
+    "-g0",
+    "-fno-tree-vectorize",  # the hot loops run once or twice, too few to repay a vector prologue
+    "-ffp-contract=off",  # fused multiply-adds would make a seed's chain depend on the processor
+    "-Wno-unused-function",  # Cython emits converters that nothing calls
+]
 
 
 def extension(source: Path) -> Extension:
@@ -25,8 +33,7 @@ def extension(source: Path) -> Extension:
         language="c++",
         include_dirs=[np.get_include()],
         define_macros=[("_GLIBCXX_ASSERTIONS", "1")] if CHECKS else [],
-        # Fused multiply-adds would make a seed's chain depend on the processor.
-        extra_compile_args=["-std=c++17", "-O2", "-g0", "-ffp-contract=off"],
+        extra_compile_args=FLAGS,
     )
 
 

@@ -9,7 +9,7 @@ from libcpp.vector cimport vector
 
 from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.corpus._links cimport link_source, link_target
-from scfg_sampler.forest._span cimport Span, join
+from scfg_sampler.forest._span cimport Span, join, span_tuple
 
 
 # A stretch of the source on the stack: a node, or one aligned word that is not a node by itself.
@@ -122,7 +122,6 @@ cdef class Decompositions:
         """One sentence's tree, parents first, as (span, is_prime, places of the children)."""
         cdef Py_ssize_t i = range(len(self))[sentence]
         cdef const TreeNode* nodes = &self.nodes[self.offsets[i]]
-        cdef Span span
         cdef int node, child
         queue, tree = [self.roots[i]], []
         for node in queue:
@@ -131,10 +130,6 @@ cdef class Decompositions:
             while child != NONE:
                 queue.append(child)
                 child = nodes[child].next_sibling
-            span = nodes[node].span
-            tree.append((
-                (span.source_start, span.source_end, span.target_start, span.target_end),
-                nodes[node].kind == PRIME,
-                range(first, len(queue)),
-            ))
+            children = range(first, len(queue))
+            tree.append((span_tuple(nodes[node].span), nodes[node].kind == PRIME, children))
         return tree

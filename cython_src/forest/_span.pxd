@@ -14,12 +14,10 @@ cdef struct Span:
 
 # The smallest span that holds both; `left` comes first in the source.
 cdef inline Span join(Span left, Span right) noexcept nogil:
-    return Span(
-        left.source_start,
-        right.source_end,
-        min(left.target_start, right.target_start),
-        max(left.target_end, right.target_end),
-    )
+    left.source_end = right.source_end
+    left.target_start = min(left.target_start, right.target_start)
+    left.target_end = max(left.target_end, right.target_end)
+    return left
 
 
 cdef inline int source_width(Span span) noexcept nogil:
@@ -28,6 +26,10 @@ cdef inline int source_width(Span span) noexcept nogil:
 
 cdef inline int target_width(Span span) noexcept nogil:
     return span.target_end - span.target_start
+
+
+cdef inline int n_words(Span span) noexcept nogil:
+    return source_width(span) + target_width(span)
 
 
 # The source-side places where a nonterminal touches the rule's edge or another nonterminal.
@@ -41,10 +43,20 @@ cdef inline int scope(Span span, const Span* holes, int n_holes) noexcept nogil:
 
 # Fills `order` with the numbers of the holes, as they come in the target.
 cdef inline void order_by_target(const Span* holes, int n_holes, uint32_t* order) noexcept nogil:
-    cdef int i
+    cdef Py_ssize_t i
+    cdef int previous = 0, drops = 0
     for i in range(n_holes):
-        order[i] = <uint32_t>holes[i].target_start << 16 | i
-    if n_holes > 1:
-        sort(order, order + n_holes)
+        order[i] = i
+        drops |= holes[i].target_start - previous
+        previous = holes[i].target_start
+    if drops >= 0:
+        return
+    for i in range(n_holes):
+        order[i] |= <uint32_t>holes[i].target_start << 16
+    sort(order, order + n_holes)
     for i in range(n_holes):
         order[i] &= 0xFFFF
+
+
+cdef inline tuple span_tuple(Span span):
+    return span.source_start, span.source_end, span.target_start, span.target_end

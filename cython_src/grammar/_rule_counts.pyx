@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
 from scfg_sampler.base._interner cimport Interner
-from scfg_sampler.base._sequences cimport Sequences, copy_array
+from scfg_sampler.base._sequences cimport copy_array
 from scfg_sampler.corpus._links cimport link_source, link_target, make_link
 from scfg_sampler.forest._span cimport Span, order_by_target
 

@@ -1,10 +1,12 @@
 """Reads the rules off a state of the chain."""
 
 from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
 
 from scfg_sampler.forest._span cimport Span, scope, source_width, target_width
 from scfg_sampler.grammar._rule_counts cimport FragmentReader
 from scfg_sampler.sampling._derivations cimport Derivations
+from scfg_sampler.sampling._node cimport list_holes
 
 cdef enum:
     # cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule.
@@ -21,7 +23,8 @@ cdef inline bint _is_too_long(Span span, const Span* holes, int n_holes) noexcep
 
 def count_sample(Derivations derivations not None, FragmentReader reader not None, int max_scope):
     """Counts the rule of every cut node once, unless its scope is above `max_scope`."""
-    cdef const Span* holes = derivations.hole_spans.data()
+    cdef vector[Span] hole_spans = vector[Span](derivations.max_holes)
+    cdef Span* holes = hole_spans.data()
     cdef int32_t sentence, node
     cdef int n_holes
     cdef Span span
@@ -31,7 +34,7 @@ def count_sample(Derivations derivations not None, FragmentReader reader not Non
             for node in range(derivations.roots[sentence], derivations.roots[sentence + 1]):
                 if derivations.nodes[node].cut:
                     span = derivations.nodes[node].span
-                    n_holes = derivations.find_holes(node)
+                    n_holes = list_holes(&derivations.nodes[node], holes)
                     if not (scope(span, holes, n_holes) > max_scope
                             or _is_too_long(span, holes, n_holes)):
                         reader.count(span, holes, n_holes, 1)

@@ -1,20 +1,24 @@
 """The chain's state: for each sentence, one bracketing of its forest and a cut flag per node."""
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t
+from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint8_t, uint16_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport allocate, release
 from scfg_sampler.base._random cimport below, bitgen_t, unwrap
 from scfg_sampler.forest._decomposition cimport NONE, PRIME, Decompositions, TreeNode
-from scfg_sampler.forest._span cimport Span, join
+from scfg_sampler.forest._span cimport Span, join, span_tuple
+from scfg_sampler.sampling._node cimport (
+    Node, first_child, first_hole, head_above, list_holes, next_hole, next_node, next_sibling,
+    parent, set_children,
+)
 
 import numpy as np
 
 
 @cython.final
 cdef class _Builder:
-    """Lays bracketings out top-down. Splits are drawn from `rng`, or without it are read."""
+    """Lays states out top-down: a start drawn from `rng`, or else the `splits` and `cuts`."""
 
     cdef Derivations out
     cdef const TreeNode* tree
@@ -22,59 +26,68 @@ cdef class _Builder:
     cdef vector[int] children
     cdef bitgen_t* rng
     cdef const uint16_t[::1] splits
+    cdef const uint8_t[::1] cuts
 
-    cdef int32_t add(self, Span span, int kind, int32_t parent) noexcept nogil:
-        cdef bint is_site = parent != NONE and self.out.fits(span)
-        self.out.nodes[self.n_built] = Node(
-            span, parent, NONE, NONE, NONE, NONE, kind, True, is_site)
+    cdef Node* add(self, Span span, int kind) noexcept nogil:
+        cdef Node* node = &self.out.nodes[self.n_built]
+        node.span, node.kind, node.rule = span, kind, NONE
+        node.is_site = self.out.fits(span)
         self.n_built += 1
-        return self.n_built - 1
+        return node
 
-    cdef int32_t build(self, int source, int32_t parent) except -1 nogil:
+    cdef Node* build(self, int source) except NULL nogil:
         cdef const TreeNode* pattern = &self.tree[source]
         cdef int child = pattern.first_child, first = self.children.size()
-        cdef int32_t node
-        cdef int32_t* link
+        cdef Node* node
+        cdef Node* part
+        cdef Node* previous = NULL
         if pattern.kind == PRIME:
-            node = self.add(pattern.span, PRIME, parent)
-            link = &self.out.nodes[node].first_child
+            node = self.add(pattern.span, PRIME)
             while child != NONE:
-                link[0] = self.build(child, node)
-                link = &self.out.nodes[link[0]].next_sibling
-                child = self.tree[child].next_sibling
+                part = self.build(child)
+                part.parent = node - part
+                if previous == NULL:
+                    node.first_child = part - node
+                else:
+                    previous.next_sibling = part - previous
+                previous, child = part, self.tree[child].next_sibling
             return node
         while child != NONE:
             self.children.push_back(child)
             child = self.tree[child].next_sibling
-        node = self.bracket(first, self.children.size(), pattern.kind, parent)
+        node = self.bracket(first, self.children.size(), pattern.kind)
         self.children.resize(first)
         return node
 
-    cdef int32_t bracket(self, int first, int last, int kind, int32_t parent) except -1 nogil:
+    cdef Node* bracket(self, int first, int last, int kind) except NULL nogil:
         if last - first == 1:
-            return self.build(self.children[first], parent)
-        cdef int32_t node = self.add(join(self.span(first), self.span(last - 1)), kind, parent)
+            return self.build(self.children[first])
         cdef int split = first + 1
         if self.rng != NULL:
             split += below(self.rng, last - split)
         else:
-            while split < last - 1 and self.span(split).source_start < self.splits[node]:
+            while split < last - 1 and self.span(split).source_start < self.splits[self.n_built]:
                 split += 1
-        cdef int32_t left = self.bracket(first, split, kind, node)
-        self.out.nodes[node].first_child = left
-        self.out.nodes[left].next_sibling = self.bracket(split, last, kind, node)
+        cdef Node* node = self.add(join(self.span(first), self.span(last - 1)), kind)
+        cdef Node* left = self.bracket(first, split, kind)
+        set_children(node, left, self.bracket(split, last, kind))
         return node
 
     cdef inline Span span(self, int child) noexcept nogil:
         return self.tree[self.children[child]].span
 
     cdef int fill(self, Derivations out, Decompositions forests) except -1:
-        cdef int32_t i
+        cdef int32_t sentence, i
         self.out = out
         with nogil:
-            for i in range(out.n_sentences):
-                self.tree = &forests.nodes[forests.offsets[i]]
-                out.roots[i] = self.build(forests.roots[i], NONE)
+            for sentence in range(out.n_sentences):
+                self.tree = &forests.nodes[forests.offsets[sentence]]
+                out.roots[sentence] = self.n_built
+                self.build(forests.roots[sentence]).is_site = False
+                for i in range(self.n_built - 1, out.roots[sentence] - 1, -1):
+                    out.nodes[i].cut = self.rng != NULL or self.cuts[i] or not out.nodes[i].is_site
+                    if out.nodes[i].cut:
+                        out.relink(&out.nodes[i])
         out.roots[out.n_sentences] = out.n_nodes
         return 0
 
@@ -95,10 +108,9 @@ cdef class Derivations:
         self.n_nodes, self.n_sentences, self.max_span = n_nodes, len(forests), max_span
         self.nodes = <Node*>allocate(n_nodes * sizeof(Node))
         self.roots.resize(self.n_sentences + 1)
-        # Holes and pending nodes cover different words. find_holes writes one past the last.
-        self.holes.resize(largest + 2)
-        self.hole_spans.resize(largest + 2)
-        self._stack.resize(largest + 2)
+        self.max_holes = largest
+        # Nodes that wait on the stack cover different words, and relink writes past the last.
+        self._stack.resize(largest + 1)
 
     def __dealloc__(self):
         release(self.nodes, self.n_nodes * sizeof(Node))
@@ -119,11 +131,8 @@ cdef class Derivations:
         if not splits.shape[0] == cuts.shape[0] == self.n_nodes:
             raise ValueError(f"the state has {cuts.shape[0]} nodes, the forests {self.n_nodes}")
         cdef _Builder builder = _Builder()
-        cdef int32_t i
-        builder.splits = splits
+        builder.splits, builder.cuts = splits, cuts
         builder.fill(self, forests)
-        for i in range(self.n_nodes):
-            self.nodes[i].cut = cuts[i] or not self.nodes[i].is_site
         return self
 
     def snapshot(self):
@@ -131,85 +140,72 @@ cdef class Derivations:
         split_array, cut_array = np.zeros(self.n_nodes, np.uint16), np.zeros(self.n_nodes, np.uint8)
         cdef uint16_t[::1] splits = split_array
         cdef uint8_t[::1] cuts = cut_array
-        cdef int32_t sentence, node, right, i = 0
+        cdef int32_t sentence, i = 0
+        cdef Node* node
         with nogil:
             for sentence in range(self.n_sentences):
-                node = self.roots[sentence]
-                while node != NONE:
-                    if self.nodes[node].kind != PRIME:
-                        right = self.nodes[self.nodes[node].first_child].next_sibling
-                        splits[i] = self.nodes[right].span.source_start
-                    cuts[i] = self.nodes[node].cut
-                    node = self.next_node(node)
+                node = &self.nodes[self.roots[sentence]]
+                while node != NULL:
+                    if node.kind != PRIME:
+                        splits[i] = next_sibling(first_child(node)).span.source_start
+                    cuts[i] = node.cut
+                    node = next_node(node)
                     i += 1
         return split_array, cut_array
 
     def bracketing(self, sentence):
         """One sentence's nodes, top-down, as (index, span, cut)."""
-        cdef int32_t node = self.roots[range(self.n_sentences)[sentence]]
-        cdef Span span
+        cdef Node* node = &self.nodes[self.roots[range(self.n_sentences)[sentence]]]
         nodes = []
-        while node != NONE:
-            span = self.nodes[node].span
-            nodes.append((
-                node,
-                (span.source_start, span.source_end, span.target_start, span.target_end),
-                self.nodes[node].cut != 0,
-            ))
-            node = self.next_node(node)
+        while node != NULL:
+            nodes.append((node - self.nodes, span_tuple(node.span), node.cut != 0))
+            node = next_node(node)
         return nodes
 
-    cdef int32_t next_node(self, int32_t node) noexcept nogil:
-        if self.nodes[node].first_child != NONE:
-            return self.nodes[node].first_child
-        while self.nodes[node].next_sibling == NONE:
-            node = self.nodes[node].parent
-            if node == NONE:
-                return NONE
-        return self.nodes[node].next_sibling
-
-    cdef int find_holes(self, int32_t head) noexcept nogil:
+    cdef void relink(self, Node* head) noexcept nogil:
         # Always writes and then advances or not: branches on these flags cannot be predicted.
-        cdef const Node* nodes = self.nodes
-        cdef int32_t* stack = self._stack.data()
-        cdef int32_t* holes = self.holes.data()
-        cdef Span* spans = self.hole_spans.data()
-        cdef const Node* node
-        cdef int n_holes = 0
-        stack[0] = nodes[head].first_child
-        cdef int depth = stack[0] != NONE
+        cdef Node** stack = self._stack.data()
+        cdef Node* last = head
+        cdef int16_t* link = &head.first_hole
+        cdef Node* node
+        cdef int depth = head.first_child != 0
+        stack[0] = first_child(head)
         while depth:
             depth -= 1
-            node = &nodes[stack[depth]]
-            holes[n_holes] = stack[depth]
-            spans[n_holes] = node.span
-            n_holes += node.cut
-            stack[depth] = node.next_sibling
-            depth += node.next_sibling != NONE
-            stack[depth] = node.first_child
-            depth += (node.first_child != NONE) & (node.cut == 0)
-        return n_holes
+            node = stack[depth]
+            node.head = head - node
+            link[0] = node - last
+            link = &node.next_hole if node.cut else link
+            last = node if node.cut else last
+            stack[depth] = next_sibling(node)
+            depth += node.next_sibling != 0
+            stack[depth] = first_child(node)
+            depth += (node.first_child != 0) & (node.cut == 0)
+        link[0] = head - last
 
-    cdef void rotate(self, int32_t inner) noexcept nogil:
-        cdef Node* nodes = self.nodes
-        cdef int32_t outer = nodes[inner].parent
-        cdef int32_t left = nodes[inner].first_child
-        cdef int32_t right = nodes[left].next_sibling
-        if nodes[outer].first_child == inner:
-            _set_children(nodes, inner, right, nodes[inner].next_sibling)
-            _set_children(nodes, outer, left, inner)
+    cdef void rotate(self, Node* inner) noexcept nogil:
+        cdef Node* outer = parent(inner)
+        cdef Node* left = first_child(inner)
+        cdef Node* right = next_sibling(left)
+        if first_child(outer) == inner:
+            set_children(inner, right, next_sibling(inner))
+            set_children(outer, left, inner)
         else:
-            _set_children(nodes, inner, nodes[outer].first_child, left)
-            _set_children(nodes, outer, inner, right)
-        left = nodes[inner].first_child
-        nodes[inner].span = join(nodes[left].span, nodes[nodes[left].next_sibling].span)
-        nodes[inner].is_site = self.fits(nodes[inner].span)
+            set_children(inner, first_child(outer), left)
+            set_children(outer, inner, right)
+        left = first_child(inner)
+        inner.span = join(left.span, next_sibling(left).span)
+        inner.is_site = self.fits(inner.span)
 
-
-cdef inline void _set_children(
-    Node* nodes, int32_t parent, int32_t left, int32_t right
-) noexcept nogil:
-    nodes[parent].first_child = left
-    nodes[left].next_sibling = right
-    nodes[right].next_sibling = NONE
-    nodes[left].parent = nodes[right].parent = parent
+    cdef int list_merged_holes(self, Node* node, Span* spans) noexcept nogil:
+        cdef Node* head = head_above(node)
+        cdef Node* hole = first_hole(head)
+        cdef int n_holes = 0
+        while hole != head:
+            if hole == node:
+                n_holes += list_holes(node, spans + n_holes)
+            else:
+                spans[n_holes] = hole.span
+                n_holes += 1
+            hole = next_hole(hole)
+        return n_holes

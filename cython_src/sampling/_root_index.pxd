@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t
 
-from scfg_sampler.sampling._derivations cimport Node
+from scfg_sampler.sampling._node cimport Node
 
 cdef enum:
     N_INLINE = 6  # what is left of a rule's cache line; most rules have no more heads

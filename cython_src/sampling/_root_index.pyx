@@ -7,7 +7,7 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
-from scfg_sampler.sampling._derivations cimport Node
+from scfg_sampler.sampling._node cimport Node
 
 
 cdef int add_head(Heads* heads, Node* nodes, int32_t node) except -1 nogil:

@@ -1,10 +1,9 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport prefetch, uint128_t
 from scfg_sampler.sampling._root_index cimport Heads
-from scfg_sampler.sampling._signature cimport Signature
 
 cdef enum:
     FREE = 0
@@ -12,12 +11,12 @@ cdef enum:
     STORED = 2
 
 
-# One cache line. The fields that Signature has too mean the same.
+# One cache line.
 cdef struct Rule:
-    uint128_t key
-    int64_t log_unigram
+    uint128_t key  # a hash of the source string, the target string and the permutation
+    int64_t log_unigram  # Σ ln unigram(w) over the terminals of both sides, in fixed point
     int32_t count  # n_r, which only the model changes
-    uint16_t length
+    uint16_t length  # terminals on both sides, plus scope
     uint8_t status
     Heads heads
 
@@ -32,22 +31,29 @@ cdef class RuleTable:
     cdef int32_t n_touched
     cdef vector[int32_t] free_ids
     cdef size_t n_free
-    # Linear probing. A slot is 0, or the top 32 bits of a key above the rule's id + 1.
-    cdef uint64_t* slots
-    cdef int n_bits
+    # Linear probing. A slot is 0, or a rule's id + 1 within the mask and bits of its key above it.
+    cdef uint32_t* slots
+    cdef uint32_t mask
 
     # Makes room for n_more rules. Only this moves rules, so no move may call it.
     cdef int reserve(self, size_t n_more) except -1 nogil
-    # The stored rule with this signature, or else a new candidate with a count of 0.
-    cdef Rule* fetch(self, const Signature* signature) noexcept nogil
+    # The stored rule with this key, or else a candidate with a count of 0, yet to be measured.
+    cdef Rule* fetch(self, uint128_t key) noexcept nogil
     # Stores the rule if its count is above 0, and otherwise forgets it. May be repeated.
-    cdef void settle(self, Rule* rule) noexcept nogil
-    cdef void _insert(self, uint64_t entry) noexcept nogil
-    cdef void _erase(self, uint64_t entry) noexcept nogil
+    cdef inline void settle(self, Rule* rule) noexcept nogil:
+        if rule.status != (STORED if rule.count else FREE):
+            self._settle(rule)
 
-    cdef inline size_t _home(self, uint64_t top_bits) noexcept nogil:
-        return top_bits >> (64 - self.n_bits)
+    cdef void _settle(self, Rule* rule) noexcept nogil
+    cdef void _insert(self, const Rule* rule) noexcept nogil
+    cdef void _erase(self, const Rule* rule) noexcept nogil
 
-    # Starts the memory access that `fetch` will need.
-    cdef inline void expect(self, const Signature* signature) noexcept nogil:
-        prefetch(self.slots + self._home(<uint64_t>(signature.key >> 64)))
+    cdef inline uint32_t _home(self, uint128_t key) noexcept nogil:
+        return <uint32_t>(key >> 96) & self.mask
+
+    cdef inline uint32_t _tag(self, uint128_t key) noexcept nogil:
+        return <uint32_t>(key >> 96) & ~self.mask
+
+    # Starts the memory access that `fetch` will need for this key.
+    cdef inline void expect(self, uint128_t key) noexcept nogil:
+        prefetch(self.slots + self._home(key))

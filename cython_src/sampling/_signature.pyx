@@ -1,6 +1,7 @@
-"""A rule's identity: a 128-bit polynomial hash of its source string and then its target string.
+"""All that the sampler knows of a rule: a 128-bit hash of its two strings, its length and weight.
 
-With the hashes of a sentence's prefixes, a fragment costs time in its holes, not in its words.
+The hash is polynomial. From those of a sentence's prefixes, a fragment's costs time in its holes
+and not in its words.
 """
 
 cimport cython
@@ -8,7 +9,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.base._sequences cimport Sequences
-from scfg_sampler.forest._span cimport Span, order_by_target, scope
+from scfg_sampler.forest._span cimport Span, n_words, order_by_target, scope
+from scfg_sampler.sampling._rule_table cimport Rule
 
 import numpy as np
 
@@ -24,32 +26,40 @@ cdef inline uint128_t _base() noexcept nogil:
     return <uint128_t>0xD6E8FEB86659FD93ULL << 64 | 0xA3B195354A39B70DULL
 
 
-cdef object _log_unigram(counts):
-    counts = np.maximum(counts, 1)
-    return np.rint(np.ldexp(np.log(counts / counts.sum()), FRACTION_BITS)).astype(np.int64)
+cdef inline uint128_t _side_factor() noexcept nogil:
+    return <uint128_t>0x9FB21C651E98DF25ULL << 64 | 0xC13FA9A902A6328FULL
 
 
-cdef inline void _sum_prefixes(
-    const int32_t* words, int n_words, int kind, const int64_t* log_unigram, Prefix* prefixes
+cdef inline uint128_t _extend(
+    uint128_t key, const Prefix* prefixes, const uint128_t* powers, size_t start, size_t end
 ) noexcept nogil:
-    cdef Prefix total = prefixes[0]
-    cdef int i
-    for i in range(n_words):
-        total.key = total.key * _base() + (3 * <uint64_t>words[i] + kind)
-        total.log_unigram += log_unigram[words[i]]
-        prefixes[i + 1] = total
+    # `key` includes one pending digit. Shifts that in, then the words from `start` to `end`.
+    return (key - prefixes[start].unshifted) * powers[end - start + 1] + prefixes[end].key
 
 
-cdef inline void _append_words(
-    Signature* rule, const Prefix* prefixes, const uint128_t* powers, int start, int end
-) noexcept nogil:
-    rule.key = (rule.key - prefixes[start].key) * powers[end - start] + prefixes[end].key
-    rule.log_unigram += prefixes[end].log_unigram - prefixes[start].log_unigram
-    rule.length += end - start
+@cython.final
+cdef class _Side:
+    def __init__(self, Sequences sentences not None, int kind, counts):
+        self.sentences, self.kind = sentences, kind
+        log_shares = np.log(np.maximum(counts, 1) / counts.sum())
+        self.log_unigram = np.rint(np.ldexp(log_shares, FRACTION_BITS)).astype(np.int64)
+        self.prefixes.resize(sentences.lengths().max() + 1)
+        self.log_unigram_before.resize(self.prefixes.size())
 
-
-cdef inline void _append_nonterminal(Signature* rule, uint64_t number) noexcept nogil:
-    rule.key = rule.key * _base() + (3 * number + NONTERMINAL)
+    cdef void load(self, Py_ssize_t sentence) noexcept nogil:
+        # Appending a digit to a string with hash h gives (h + digit)·base.
+        cdef const int32_t* words = self.sentences.row(sentence)
+        cdef Prefix* prefixes = self.prefixes.data()
+        cdef uint128_t key = 0
+        cdef int64_t total = 0
+        cdef Py_ssize_t i
+        for i in range(self.sentences.size(sentence)):
+            key += 3 * <uint64_t>words[i] + self.kind
+            prefixes[i + 1].unshifted = key
+            key *= _base()
+            prefixes[i + 1].key = key
+            total += self.log_unigram[words[i]]
+            self.log_unigram_before[i + 1] = total
 
 
 @cython.final
@@ -57,44 +67,49 @@ cdef class Signer:
     """Signs fragments of `corpus`. The counts are those of each word in the whole corpus."""
 
     def __init__(self, corpus, source_counts, target_counts):
-        self.source, self.target = corpus.source, corpus.target
-        self.source_log_unigram = _log_unigram(source_counts)
-        self.target_log_unigram = _log_unigram(target_counts)
-        cdef int i, longest = max(self.source.lengths().max(), self.target.lengths().max())
-        self.source_prefixes.resize(longest + 1)
-        self.target_prefixes.resize(longest + 1)
-        self.target_order.resize(longest)
+        self.source = _Side(corpus.source, SOURCE_WORD, source_counts)
+        self.target = _Side(corpus.target, TARGET_WORD, target_counts)
+        self.target_order.resize(self.source.prefixes.size())
         self.powers.push_back(1)
-        for i in range(longest):
-            self.powers.push_back(self.powers[i] * _base())
+        while self.powers.size() <= max(self.source.prefixes.size(), self.target.prefixes.size()):
+            self.powers.push_back(self.powers.back() * _base())
 
     cdef void load(self, Py_ssize_t sentence) noexcept nogil:
-        _sum_prefixes(self.source.row(sentence), self.source.size(sentence), SOURCE_WORD,
-                      &self.source_log_unigram[0], self.source_prefixes.data())
-        _sum_prefixes(self.target.row(sentence), self.target.size(sentence), TARGET_WORD,
-                      &self.target_log_unigram[0], self.target_prefixes.data())
+        self.source.load(sentence)
+        self.target.load(sentence)
 
-    cdef void sign(self, Span span, const Span* holes, int n_holes, Signature* out) noexcept nogil:
+    cdef uint128_t key(self, Span span, const Span* holes, int n_holes) noexcept nogil:
         cdef const uint128_t* powers = self.powers.data()
-        cdef const Prefix* prefixes = self.source_prefixes.data()
+        cdef const Prefix* prefixes = self.source.prefixes.data()
         cdef uint32_t* order = self.target_order.data()
-        cdef Signature rule = Signature(0, 0, scope(span, holes, n_holes))
-        cdef int i, hole, start = span.source_start
-        for i in range(n_holes):
-            _append_words(&rule, prefixes, powers, start, holes[i].source_start)
-            _append_nonterminal(&rule, i)
-            start = holes[i].source_end
-        _append_words(&rule, prefixes, powers, start, span.source_end)
-
+        cdef uint128_t source = 0, target = 0
+        cdef Py_ssize_t i
+        cdef size_t start = span.source_start
         order_by_target(holes, n_holes, order)
-        prefixes = self.target_prefixes.data()
-        start = span.target_start
         for i in range(n_holes):
-            hole = order[i]
-            _append_words(&rule, prefixes, powers, start, holes[hole].target_start)
-            _append_nonterminal(&rule, hole)
-            start = holes[hole].target_end
-        _append_words(&rule, prefixes, powers, start, span.target_end)
-        # Carries the last symbol into the top bits, which choose the slot in the rule table.
-        rule.key *= _base()
-        out[0] = rule
+            source = _extend(source, prefixes, powers, start, holes[i].source_start) + NONTERMINAL
+            start = holes[i].source_end
+        source = _extend(source, prefixes, powers, start, span.source_end) * _side_factor()
+
+        prefixes, start = self.target.prefixes.data(), span.target_start
+        for i in range(n_holes):
+            target = _extend(target, prefixes, powers, start, holes[order[i]].target_start)
+            target += 3 * order[i] + NONTERMINAL
+            start = holes[order[i]].target_end
+        return source + _extend(target, prefixes, powers, start, span.target_end)
+
+    cdef void measure(self, Span span, const Span* holes, int n_holes, Rule* rule) noexcept nogil:
+        cdef const int64_t* source = self.source.log_unigram_before.data()
+        cdef const int64_t* target = self.target.log_unigram_before.data()
+        cdef int64_t log_unigram = _within(span, source, target)
+        cdef int length = n_words(span) + scope(span, holes, n_holes)
+        cdef Py_ssize_t i
+        for i in range(n_holes):
+            length -= n_words(holes[i])
+            log_unigram -= _within(holes[i], source, target)
+        rule.length, rule.log_unigram = length, log_unigram
+
+
+cdef inline int64_t _within(Span span, const int64_t* source, const int64_t* target) noexcept nogil:
+    return (source[span.source_end] - source[span.source_start]
+            + target[span.target_end] - target[span.target_start])

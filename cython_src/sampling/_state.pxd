@@ -1,18 +1,21 @@
 cimport cython
 from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
 
 from scfg_sampler.base._random cimport bitgen_t
-from scfg_sampler.sampling._derivations cimport Derivations, Node
+from scfg_sampler.forest._span cimport Span
+from scfg_sampler.sampling._derivations cimport Derivations
+from scfg_sampler.sampling._node cimport Node, head_above
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
-from scfg_sampler.sampling._signature cimport Signature, Signer
+from scfg_sampler.sampling._signature cimport Signer
 from scfg_sampler.sampling.models._model cimport Model, Rules
 
 
 # What a move works on. Between moves, each cut node names the rule of its fragment, the model
 # counts exactly those rules, and the root index (if kept) lists exactly those nodes.
 #
-# A move at `node`, below the fragment of `head`, takes its `present` rules, gets `proposed` ones,
-# scores them with the model, may `install` them, and then calls `settle` on both.
+# A move takes the `present` rules around a node, gets `proposed` ones, scores both with the
+# model, may `install` the new ones, and then calls `settle` on both.
 @cython.final
 cdef class State:
     cdef readonly Derivations derivations
@@ -22,22 +25,22 @@ cdef class State:
     cdef Node* nodes  # derivations.nodes
     cdef bint is_indexed
     cdef bitgen_t* rng  # set for the length of a sweep
+    cdef vector[Span] _holes, _upper_holes
 
     # Readies `proposed` for this sentence's nodes.
     cdef int enter(self, int32_t sentence) except -1 nogil
     # The rules around `node`, in the present bracketing, if its flag were `cut`.
-    cdef Rules proposed(self, int32_t head, int32_t node, bint cut) noexcept nogil
+    cdef Rules proposed(self, Node* node, bint cut) noexcept nogil
     # Makes `rules` the rules around `node`, and sets its flag. Leaves the counts to the caller.
-    cdef int install(self, int32_t head, int32_t node, Rules rules) except -1 nogil
-    cdef void _sign(self, int32_t head, Signature* out) noexcept nogil
-    cdef int _assign(self, int32_t node, Rule* rule) except -1 nogil
+    cdef int install(self, Node* node, Rules rules) except -1 nogil
+    cdef int _assign(self, Node* node, Rule* rule) except -1 nogil
 
-    cdef inline Rule* rule_at(self, int32_t head) noexcept nogil:
-        return &self.table.rules[self.nodes[head].rule]
+    cdef inline Rule* rule_at(self, Node* head) noexcept nogil:
+        return &self.table.rules[head.rule]
 
-    cdef inline Rules present(self, int32_t head, int32_t node) noexcept nogil:
-        cdef Rule* lower = self.rule_at(node) if self.nodes[node].cut else NULL
-        return Rules(self.rule_at(head), lower)
+    cdef inline Rules present(self, Node* node) noexcept nogil:
+        cdef Rule* lower = self.rule_at(node) if node.cut else NULL
+        return Rules(self.rule_at(head_above(node)), lower)
 
     cdef inline void settle(self, Rules rules) noexcept nogil:
         self.table.settle(rules.upper)

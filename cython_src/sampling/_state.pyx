@@ -3,12 +3,14 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from scfg_sampler.base._machine cimport prefetch
+from scfg_sampler.base._machine cimport prefetch, uint128_t
 from scfg_sampler.forest._decomposition cimport NONE
+from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
+from scfg_sampler.sampling._node cimport Node, head_above, list_holes
 from scfg_sampler.sampling._root_index cimport add_head, head_nodes, remove_head
-from scfg_sampler.sampling._rule_table cimport STORED, Rule, RuleTable
-from scfg_sampler.sampling._signature cimport Signature, Signer
+from scfg_sampler.sampling._rule_table cimport CANDIDATE, STORED, Rule, RuleTable
+from scfg_sampler.sampling._signature cimport Signer
 from scfg_sampler.sampling.models._model cimport Model, Rules
 
 cdef enum:
@@ -16,27 +18,37 @@ cdef enum:
     NEW_RULES_PER_NODE = 4
 
 
+cdef inline Rule* _fetch(State state, Span span, const Span* holes, int n_holes) noexcept nogil:
+    cdef Rule* rule = state.table.fetch(state.signer.key(span, holes, n_holes))
+    if rule.status == CANDIDATE:
+        state.signer.measure(span, holes, n_holes, rule)
+    return rule
+
+
 @cython.final
 cdef class State:
-    """Counts the rules of `derivations` into a new `model`."""
+    """Counts the rules of new `derivations` into a new `model`."""
 
     def __init__(self, Derivations derivations not None, Signer signer not None,
                  Model model not None, bint is_indexed):
         self.derivations, self.nodes = derivations, derivations.nodes
         self.signer, self.model, self.is_indexed = signer, model, is_indexed
         self.table = RuleTable()
-        cdef int32_t sentence, node
-        cdef Signature signature
+        self._holes.resize(derivations.max_holes)
+        self._upper_holes.resize(derivations.max_holes + 1)
+        cdef Span* holes = self._holes.data()
+        cdef int32_t sentence, i
+        cdef int n_holes
+        cdef Node* node
         cdef Rule* rule
         with nogil:
-            for node in range(derivations.n_nodes):
-                self.nodes[node].rule = NONE
             for sentence in range(derivations.n_sentences):
                 self.enter(sentence)
-                for node in range(derivations.roots[sentence], derivations.roots[sentence + 1]):
-                    if self.nodes[node].cut:
-                        self._sign(node, &signature)
-                        rule = self.table.fetch(&signature)
+                for i in range(derivations.roots[sentence], derivations.roots[sentence + 1]):
+                    node = &self.nodes[i]
+                    if node.cut:
+                        n_holes = list_holes(node, holes)
+                        rule = _fetch(self, node.span, holes, n_holes)
                         model.add(rule)
                         self._assign(node, rule)
                         self.table.settle(rule)
@@ -78,38 +90,53 @@ cdef class State:
         self.signer.load(sentence)
         return 0
 
-    cdef void _sign(self, int32_t head, Signature* out) noexcept nogil:
-        cdef int n_holes = self.derivations.find_holes(head)
-        self.signer.sign(self.nodes[head].span, self.derivations.hole_spans.data(), n_holes, out)
-        self.table.expect(out)
-
-    cdef Rules proposed(self, int32_t head, int32_t node, bint cut) noexcept nogil:
-        cdef Signature upper, lower
-        cdef bint was_cut = self.nodes[node].cut
-        self.nodes[node].cut = cut
-        self._sign(head, &upper)
-        self.nodes[node].cut = was_cut
+    cdef Rules proposed(self, Node* node, bint cut) noexcept nogil:
+        cdef Span* holes = self._holes.data()
+        cdef int i, n_holes = self.derivations.list_merged_holes(node, holes)
         if not cut:
-            return Rules(self.table.fetch(&upper), NULL)
-        self._sign(node, &lower)
-        cdef Rule* rule = self.table.fetch(&upper)
-        # One new rule in both places must be one candidate, for the second sees the first's count.
-        if lower.key == upper.key:
-            return Rules(rule, rule)
-        return Rules(rule, self.table.fetch(&lower))
+            return Rules(_fetch(self, head_above(node).span, holes, n_holes), NULL)
 
-    cdef int install(self, int32_t head, int32_t node, Rules rules) except -1 nogil:
+        # The holes within the node go to the lower rule, and the node takes their place.
+        cdef Span* outside = self._upper_holes.data()
+        cdef int slot = 0, n_outside = 0
+        cdef bint is_before, is_after
+        for i in range(n_holes):
+            is_before = holes[i].source_start < node.span.source_start
+            is_after = holes[i].source_start >= node.span.source_end
+            outside[n_outside + is_after] = holes[i]
+            slot += is_before
+            n_outside += is_before | is_after
+        outside[slot] = node.span
+        cdef Span span = head_above(node).span
+        cdef uint128_t lower_key = self.signer.key(node.span, holes + slot, n_holes - n_outside)
+        self.table.expect(lower_key)
+        cdef uint128_t upper_key = self.signer.key(span, outside, n_outside + 1)
+        self.table.expect(upper_key)
+        cdef Rule* lower = self.table.fetch(lower_key)
+        if lower.status == CANDIDATE:
+            self.signer.measure(node.span, holes + slot, n_holes - n_outside, lower)
+        # One new rule in both places must be one candidate, for the second sees the first's count.
+        cdef Rule* upper = lower if upper_key == lower_key else self.table.fetch(upper_key)
+        if upper.status == CANDIDATE:
+            self.signer.measure(span, outside, n_outside + 1, upper)
+        return Rules(upper, lower)
+
+    cdef int install(self, Node* node, Rules rules) except -1 nogil:
+        cdef Node* head = head_above(node)
         self._assign(head, rules.upper)
         self._assign(node, rules.lower)
-        self.nodes[node].cut = rules.lower != NULL
+        node.cut = rules.lower != NULL
+        self.derivations.relink(head)
+        if node.cut:
+            self.derivations.relink(node)
         return 0
 
-    cdef int _assign(self, int32_t node, Rule* rule) except -1 nogil:
+    cdef int _assign(self, Node* node, Rule* rule) except -1 nogil:
         cdef int32_t rule_id = NONE if rule == NULL else rule - self.table.rules
-        if self.is_indexed and rule_id != self.nodes[node].rule:
-            if self.nodes[node].rule != NONE:
-                remove_head(&self.rule_at(node).heads, self.nodes, node)
+        if self.is_indexed and rule_id != node.rule:
+            if node.rule != NONE:
+                remove_head(&self.rule_at(node).heads, self.nodes, node - self.nodes)
             if rule != NULL:
-                add_head(&rule.heads, self.nodes, node)
-        self.nodes[node].rule = rule_id
+                add_head(&rule.heads, self.nodes, node - self.nodes)
+        node.rule = rule_id
         return 0

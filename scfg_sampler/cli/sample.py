@@ -2,6 +2,7 @@
 
 import argparse
 from contextlib import closing
+from typing import Any
 
 from scfg_sampler.cli.common import (
     add_corpus_arguments,
@@ -29,7 +30,7 @@ _SETTINGS = {
     "average_every": "the grammar averages every N-th iteration from 0, and the last",
     "max_scope": "the grammar leaves out rules of higher scope",
 }
-_CHOICES = {"schedule": SCHEDULES, "model": MODELS}
+_CHOICES = {"schedule": list(SCHEDULES), "model": list(MODELS)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +56,7 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def given_settings(arguments: argparse.Namespace) -> dict[str, object]:
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The settings on the command line, checked before any file is read."""
     given = {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
     for note in Settings(**given).approximations():
@@ -79,7 +80,7 @@ def run(arguments: argparse.Namespace) -> None:
             resume=arguments.resume,
             overwrite=arguments.overwrite,
             on_iteration=progress.show,
-            **options,  # type: ignore[arg-type]
+            **options,
         )
     _summarise(result, RunFolder(out))
 

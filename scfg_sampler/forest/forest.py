@@ -56,7 +56,9 @@ class Forest:
     @property
     def n_trees(self) -> int:
         """The number of bracketings: a Catalan number for each chain."""
-        return prod(comb(2 * len(parts) - 2, len(parts) - 1) // len(parts) for parts in self._chains)
+        return prod(
+            comb(2 * len(parts) - 2, len(parts) - 1) // len(parts) for parts in self._chains
+        )
 
     def nodes(self) -> Iterator[Node]:
         yield from (edge.head for edge in self._primes)

@@ -63,7 +63,9 @@ def sample(
             job = _Job(corpus, settings, None, folder)
         run = job.finish(on_iteration)
         write_cdec(run.grammar, folder.grammar)
-        title = f"{run.settings.schedule} schedule, {run.settings.model} model, {len(corpus):,} pairs"
+        title = (
+            f"{run.settings.schedule} schedule, {run.settings.model} model, {len(corpus):,} pairs"
+        )
         plot_convergence(run.trace, title, folder.plot)
         folder.write_record(corpus, run.settings, len(run.grammar))
     return run
@@ -113,7 +115,11 @@ class _Job:
         self.average.observe(chain.state.derivations, chain.iteration)
         self.trace.append(
             TraceRow(
-                chain.iteration, chain.log_likelihood(), chain.rule_tokens, chain.rule_types, seconds
+                chain.iteration,
+                chain.log_likelihood(),
+                chain.rule_tokens,
+                chain.rule_types,
+                seconds,
             )
         )
 

@@ -52,14 +52,14 @@ class Chain:
         moves = SCHEDULES[settings.schedule]
         self.state = State(derivations, signer, model, any(m.uses_root_index for m in moves))
         self.state.prepare()
-        self._moves = tuple(move(self.state) for move in moves)
+        self.moves = tuple(move(self.state) for move in moves)
 
     def sweep(self) -> None:
         """Visits every node of every sentence."""
         self.iteration += 1
         bit_generator = self._bit_generator()
         for first in range(0, len(self.corpus), _SENTENCES_PER_CALL):
-            sweep(self.state, self._moves, bit_generator, first, first + _SENTENCES_PER_CALL)
+            sweep(self.state, self.moves, bit_generator, first, first + _SENTENCES_PER_CALL)
         self.state.prepare()
 
     def log_likelihood(self) -> float:

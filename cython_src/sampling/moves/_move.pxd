@@ -1,5 +1,4 @@
-from libc.stdint cimport int32_t
-
+from scfg_sampler.sampling._node cimport Node
 from scfg_sampler.sampling._state cimport State
 
 
@@ -8,4 +7,4 @@ from scfg_sampler.sampling._state cimport State
 cdef class Move:
     cdef State state
 
-    cdef int apply(self, int32_t node) except -1 nogil
+    cdef int apply(self, Node* node) except -1 nogil

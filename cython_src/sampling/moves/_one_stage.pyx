@@ -12,7 +12,7 @@ cdef class OneStageMove(TypeMove):
 
     cdef int draw_flags(self, Rules uncut, Rules cut) except -1 nogil:
         cdef size_t i
-        self.finder.sort()
+        self.finder.sort_sites()
         for i in range(self.flags.size()):
             self.flags[i] = self.prefers(cut, uncut)
             self.state.model.add_rules(cut if self.flags[i] else uncut)

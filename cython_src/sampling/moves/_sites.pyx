@@ -1,31 +1,44 @@
 """Finds all sites of a type (r2, slot, r3) through the root index."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
 
 from scfg_sampler.base._machine cimport prefetch
-from scfg_sampler.forest._decomposition cimport NONE
 from scfg_sampler.forest._span cimport Span, source_width, target_width
-from scfg_sampler.sampling._derivations cimport Node
+from scfg_sampler.sampling._node cimport (
+    Node, first_child, first_hole, head_above, list_holes, next_hole,
+)
 from scfg_sampler.sampling._root_index cimport head_nodes
 from scfg_sampler.sampling._rule_table cimport Rule
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport Rules
-from scfg_sampler.sampling.moves._token cimport Site
 
 cdef enum:
     LOOKAHEAD = 8
 
 
-cdef inline int32_t _head(Rule* rule, int32_t i, const Node* nodes) noexcept nogil:
+cdef inline Node* _head(Rule* rule, int32_t i, Node* nodes, int reach) noexcept nogil:
     # Heads lie all over the corpus, so a search is bound by memory unless it asks early.
+    # It will read about `reach` nodes on from each head: parents mostly precede their children.
     cdef const int32_t* heads = head_nodes(&rule.heads)
     cdef int32_t j
     for j in range(i + LOOKAHEAD - 1 if i else 0, min(i + LOOKAHEAD, rule.heads.size)):
         prefetch(nodes + heads[j])
-        prefetch(nodes + heads[j] + 2)
-    return heads[i]
+        prefetch(nodes + heads[j] + reach // 2)
+        prefetch(nodes + heads[j] + reach)
+    return nodes + heads[i]
+
+
+cdef inline int _slot(Node* site) noexcept nogil:
+    # Which of r2's nonterminals the site fills, or would fill if it were cut.
+    cdef Node* head = head_above(site)
+    cdef Node* hole = first_hole(head)
+    cdef int slot = 0
+    while hole != head and hole.span.source_start < site.span.source_start:
+        hole = next_hole(hole)
+        slot += 1
+    return slot
 
 
 cdef inline Span _in_symbols(Span part, Span whole, const Span* holes, int n_holes) noexcept nogil:
@@ -50,109 +63,89 @@ cdef class SiteFinder:
         if not state.is_indexed:
             raise ValueError("type moves need a state that keeps the root index")
         self.state = state
+        self._holes.resize(state.derivations.max_holes)
 
     cdef int find(self, Site site, Rule* r1, Rules cut) except -1 nogil:
-        cdef bint is_cut = self.state.nodes[site.node].cut
         self.sites.clear()
         self.sites.push_back(site)
-        self._describe(site)
-        if r1.heads.size > (not is_cut):
-            self._search_r1(r1, site)
-        if min(cut.upper.heads.size, cut.lower.heads.size) > is_cut:
+        if r1.heads.size > (not site.cut):
+            self._search_r1(site, r1)
+        if min(cut.upper.heads.size, cut.lower.heads.size) > site.cut:
             if cut.upper.heads.size <= cut.lower.heads.size:
-                self._search_r2(cut, site)
+                self._search_r2(site, cut)
             else:
-                self._search_r3(cut, site)
+                self._search_r3(site, cut)
         return 0
 
-    cdef void _describe(self, Site site) noexcept nogil:
-        cdef Node* node = &self.state.nodes[site.node]
-        cdef bint is_cut = node.cut
-        node.cut = False
-        cdef int i, n_holes = self.state.derivations.find_holes(site.head)
-        node.cut = is_cut
-        cdef const Span* holes = self.state.derivations.hole_spans.data()
-        self._place = _in_symbols(node.span, self.state.nodes[site.head].span, holes, n_holes)
-        self._slot = 0
-        for i in range(n_holes):
-            self._slot += holes[i].source_start < node.span.source_start
+    cdef int _search_r1(self, Site known, Rule* r1) except -1 nogil:
+        cdef Span* holes = self._holes.data()
+        cdef int32_t i, n_holes = self.state.derivations.list_merged_holes(known, holes)
+        cdef Span place = _in_symbols(known.span, head_above(known).span, holes, n_holes)
+        cdef Site site
+        for i in range(r1.heads.size):
+            site = self._site_at(_head(r1, i, self.state.nodes, 4), place)
+            if site != NULL and site != known:
+                self.sites.push_back(site)
+        return 0
 
-    cdef int32_t _uncut_site(self, int32_t head) noexcept nogil:
-        # The site at `_place` under a head of r1, or NONE if the bracketing has no such node.
-        cdef const Node* nodes = self.state.nodes
-        cdef int i, n_holes = self.state.derivations.find_holes(head)
-        cdef const Span* holes = self.state.derivations.hole_spans.data()
-        cdef int start = nodes[head].span.source_start + self._place.source_start
-        cdef int end = nodes[head].span.source_start + self._place.source_end
+    cdef Site _site_at(self, Node* head, Span place) noexcept nogil:
+        # The site at `place` in the rule of `head`, or NULL if the bracketing has no such node.
+        cdef Span* holes = self._holes.data()
+        cdef int i, n_holes = list_holes(head, holes)
+        cdef int start = head.span.source_start + place.source_start
+        cdef int end = head.span.source_start + place.source_end
         for i in range(n_holes):
             start += (source_width(holes[i]) - 1) * (holes[i].source_start < start)
             end += (source_width(holes[i]) - 1) * (holes[i].source_start < end)
 
-        cdef int32_t node = nodes[head].first_child
-        while node != NONE and nodes[node].span.source_start <= start:
-            if nodes[node].span.source_end < end:
-                node = nodes[node].next_sibling
-            elif source_width(nodes[node].span) > end - start:
-                node = nodes[node].first_child
-            else:
-                break
-        else:
-            return NONE
+        cdef Node* node = head
+        cdef int step
+        while node.span.source_start != start or node.span.source_end != end:
+            step = node.next_sibling if node.span.source_end < end else node.first_child
+            if step == 0 or node.span.source_start > start:
+                return NULL
+            node += step
         # A rule does not record its links, so the same source part may have another target part.
-        cdef Span place = _in_symbols(nodes[node].span, nodes[head].span, holes, n_holes)
-        if (nodes[node].is_site and place.target_start == self._place.target_start
-                and place.target_end == self._place.target_end):
+        cdef Span found = _in_symbols(node.span, head.span, holes, n_holes)
+        if (node.is_site and found.target_start == place.target_start
+                and found.target_end == place.target_end):
             return node
-        return NONE
+        return NULL
 
-    cdef int _search_r1(self, Rule* r1, Site known) except -1 nogil:
-        cdef int32_t i, head, node
-        for i in range(r1.heads.size):
-            head = _head(r1, i, self.state.nodes)
-            if head != known.head:
-                node = self._uncut_site(head)
-                if node != NONE:
-                    self.sites.push_back(Site(node, head))
-        return 0
-
-    cdef int _search_r2(self, Rules cut, Site known) except -1 nogil:
-        cdef int32_t i, head, node
+    cdef int _search_r2(self, Site known, Rules cut) except -1 nogil:
+        cdef int32_t i, _, slot = _slot(known)
+        cdef Node* node
         for i in range(cut.upper.heads.size):
-            head = _head(cut.upper, i, self.state.nodes)
-            if head != known.head:
-                self.state.derivations.find_holes(head)
-                node = self.state.derivations.holes[self._slot]
-                if self.state.rule_at(node) == cut.lower and self.state.nodes[node].is_site:
-                    self.sites.push_back(Site(node, head))
+            node = first_hole(_head(cut.upper, i, self.state.nodes, 4))
+            for _ in range(slot):
+                node = next_hole(node)
+            if self.state.rule_at(node) == cut.lower and node.is_site and node != known:
+                self.sites.push_back(node)
         return 0
 
-    cdef int _search_r3(self, Rules cut, Site known) except -1 nogil:
-        cdef int32_t i, head, node
+    cdef int _search_r3(self, Site known, Rules cut) except -1 nogil:
+        cdef int32_t i, slot = _slot(known)
+        cdef Node* node
         for i in range(cut.lower.heads.size):
-            node = _head(cut.lower, i, self.state.nodes)
-            if node != known.node and self.state.nodes[node].is_site:
-                head = self.state.derivations.head_above(node)
-                if self.state.rule_at(head) == cut.upper:
-                    self.state.derivations.find_holes(head)
-                    if self.state.derivations.holes[self._slot] == node:
-                        self.sites.push_back(Site(node, head))
+            node = _head(cut.lower, i, self.state.nodes, -4)
+            if (self.state.rule_at(head_above(node)) == cut.upper and node.is_site
+                    and node != known and _slot(node) == slot):
+                self.sites.push_back(node)
         return 0
 
-    cdef int sort(self) except -1 nogil:
+    cdef int sort_sites(self) except -1 nogil:
         # Leaves are in corpus order, and nodes that share their first leaf differ in width.
-        cdef const Node* nodes = self.state.nodes
         cdef size_t i
-        cdef int32_t leaf
-        cdef Site site
+        cdef Node* leaf
         self._order.resize(self.sites.size())
         for i in range(self.sites.size()):
-            site = self.sites[i]
-            leaf = site.node
-            while nodes[leaf].first_child != NONE:
-                leaf = nodes[leaf].first_child
-            self._order[i].first = <uint64_t>leaf << 32 | source_width(nodes[site.node].span)
-            self._order[i].second = <uint64_t>site.node << 32 | site.head
+            leaf = self.sites[i]
+            while leaf.first_child:
+                leaf = first_child(leaf)
+            self._order[i].first = (leaf - self.state.nodes) << 16
+            self._order[i].first |= source_width(self.sites[i].span)
+            self._order[i].second = self.sites[i]
         sort(self._order.begin(), self._order.end())
         for i in range(self.sites.size()):
-            self.sites[i] = Site(self._order[i].second >> 32, <uint32_t>self._order[i].second)
+            self.sites[i] = self._order[i].second
         return 0

@@ -1,8 +1,7 @@
 """The token move: a Gibbs draw of one site's cut flag."""
 
-from libc.stdint cimport int32_t
-
 from scfg_sampler.base._random cimport uniform
+from scfg_sampler.sampling._node cimport Node
 from scfg_sampler.sampling.models._model cimport Rules, value_of
 from scfg_sampler.sampling.moves._move cimport Move
 
@@ -10,22 +9,21 @@ from scfg_sampler.sampling.moves._move cimport Move
 cdef class TokenMove(Move):
     """Draws the flag from P(r1) against P(r2)·P(r3 | r2)."""
 
-    cdef int apply(self, int32_t node) except -1 nogil:
-        if not self.state.nodes[node].is_site:
+    cdef int apply(self, Node* node) except -1 nogil:
+        if not node.is_site:
             return 0
-        cdef int32_t head = self.state.derivations.head_above(node)
-        cdef Rules old = self.state.present(head, node)
-        cdef Rules new = self.state.proposed(head, node, old.lower == NULL)
-        self.resample(Site(node, head), old, new)
+        cdef Rules old = self.state.present(node)
+        cdef Rules new = self.state.proposed(node, not node.cut)
+        self.resample(node, old, new)
         self.state.settle(new)
         self.state.settle(old)
         return 0
 
-    cdef int resample(self, Site site, Rules old, Rules new) except -1 nogil:
+    cdef int resample(self, Node* site, Rules old, Rules new) except -1 nogil:
         self.state.model.remove_rules(old)
         if self.prefers(new, old):
             self.state.model.add_rules(new)
-            self.state.install(site.head, site.node, new)
+            self.state.install(site, new)
         else:
             self.state.model.add_rules(old)
         return 0

@@ -7,10 +7,11 @@ another. So the block is the same before and after the move.
 from libc.math cimport exp, log
 
 from scfg_sampler.base._random cimport below, uniform
+from scfg_sampler.sampling._node cimport Node
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport Rules, log_of
 from scfg_sampler.sampling.moves._sites cimport SiteFinder
-from scfg_sampler.sampling.moves._token cimport Site, TokenMove
+from scfg_sampler.sampling.moves._token cimport TokenMove
 
 
 cdef class TypeMove(TokenMove):
@@ -26,9 +27,9 @@ cdef class TypeMove(TokenMove):
         super().__init__(state)
         self.finder, self.budget = SiteFinder(state), budget
 
-    cdef int resample(self, Site site, Rules old, Rules new) except -1 nogil:
-        cdef Rules uncut = old if old.lower == NULL else new
-        cdef Rules cut = new if old.lower == NULL else old
+    cdef int resample(self, Node* site, Rules old, Rules new) except -1 nogil:
+        cdef Rules uncut = new if site.cut else old
+        cdef Rules cut = old if site.cut else new
         cdef int k = uncut.upper.heads.size + min(cut.upper.heads.size, cut.lower.heads.size)
         # With k = 1 the site is alone. With r2 = r3, sites can chain.
         if k == 1 or cut.upper == cut.lower or uniform(self.state.rng) * k >= self.budget:
@@ -40,13 +41,13 @@ cdef class TypeMove(TokenMove):
 
         for i in range(n):
             site = self.finder.sites[i]
-            self.state.model.remove_rules(cut if self.state.nodes[site.node].cut else uncut)
+            self.state.model.remove_rules(cut if site.cut else uncut)
         self.flags.resize(n)
         self.draw_flags(uncut, cut)
         for i in range(n):
             site = self.finder.sites[i]
-            if self.flags[i] != self.state.nodes[site.node].cut:
-                self.state.install(site.head, site.node, cut if self.flags[i] else uncut)
+            if self.flags[i] != site.cut:
+                self.state.install(site, cut if self.flags[i] else uncut)
         return 0
 
     cdef int draw_flags(self, Rules uncut, Rules cut) except -1 nogil:
@@ -54,7 +55,7 @@ cdef class TypeMove(TokenMove):
         self.weights.resize(n + 1)
         cdef size_t m = self.draw_m(n, uncut, cut)
         if 0 < m < n:
-            self.finder.sort()
+            self.finder.sort_sites()
         # Each site is cut with the share of the cuts that remain: a uniform choice of m among n.
         for i in range(n):
             self.flags[i] = m == n - i or (m > 0 and below(self.state.rng, n - i) < m)
@@ -67,17 +68,17 @@ cdef class TypeMove(TokenMove):
         # exchangeability, g(m + 1) / g(m) is one site's odds given m cut and n − m − 1 uncut.
         cdef double* weights = self.weights.data()
         cdef double largest = 0, total = 0
-        cdef size_t m
-        for m in range(n):
+        cdef size_t m, _
+        for _ in range(n):
             self.state.model.add_rules(uncut)
         weights[0] = 0
         for m in range(n):
             self.state.model.remove_rules(uncut)
             weights[m + 1] = weights[m] + log_of(self.state.model.odds(cut, uncut))
-            weights[m + 1] += log(<double>(n - m) / (m + 1))
+            weights[m + 1] += log(<double>(n - m) / (m + 1))  # C(n, m + 1) / C(n, m)
             self.state.model.add_rules(cut)
             largest = max(largest, weights[m + 1])
-        for m in range(n):
+        for _ in range(n):
             self.state.model.remove_rules(cut)
 
         for m in range(n + 1):

@@ -1,0 +1,116 @@
+"""The chains against the posterior, and the proof that this comparison can fail."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scfg_sampler import Chain, Settings
+from scfg_sampler.sampling.moves import SCHEDULES, EdgeMove
+from scfg_sampler.sampling.moves._move import sweep
+
+from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
+from support.naive_model import NaiveModel, chain_rules, chain_state, log_likelihoods
+from support.pairs import corpus_of
+from support.shared import ROOT
+
+EXACT = ["token", "type"]
+SEEDS = range(12)
+COUPLED = corpus_of(*["a b ||| A B ||| 0-0 1-1"] * 5)
+BY_HAND = {
+    "coupled sites": (COUPLED, 7),
+    "one rule with other links": (
+        corpus_of(
+            *["a b ||| A A ||| 0-0 1-1", "a b ||| A A ||| 0-1 1-0"] * 2,
+            "a b ||| A A ||| 0-0 0-1 1-1",
+        ),
+        7,
+    ),
+    "one rule in either slot": (corpus_of(*["a u a ||| A A ||| 0-0 2-1"] * 4), 7),
+    "sites that chain": (corpus_of("a a a a ||| A A A A ||| 0-0 1-1 2-2 3-3"), 7),
+    "one type twice in a sentence": (
+        corpus_of("a b a b ||| A B A B ||| 0-0 1-1 2-2 3-3", "a b ||| A B ||| 0-0 1-1"),
+        7,
+    ),
+    "one rule narrow and wide": (
+        corpus_of(
+            *["c a b ||| C A B ||| 0-0 1-1 2-2"] * 2, "c a b ||| C A B B ||| 0-0 1-1 2-2 2-3"
+        ),
+        2,
+    ),
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("schedule", EXACT)
+def test_random_corpora(schedule, seed):
+    corpus, settings = random_case(seed)
+    assert chain_distance(corpus, replace(settings, schedule=schedule)) < TOLERANCE
+
+
+def test_random_corpora_have_every_hard_feature():
+    pairs = [pair for seed in SEEDS for pair in random_case(seed)[0]]
+    sources, targets = ([[link[side] for link in p.links] for p in pairs] for side in (0, 1))
+    assert any(len(set(pair.source)) < len(pair.source) for pair in pairs)
+    assert any(len(set(js)) == len(js) and js != sorted(js) for js in targets)
+    for side, linked in enumerate((sources, targets)):
+        assert any(len(set(at)) < len(p[side]) for p, at in zip(pairs, linked, strict=True))
+        assert any(len(set(at)) < len(at) for at in linked)
+
+
+@pytest.mark.parametrize("name", BY_HAND)
+@pytest.mark.parametrize("model", ["dp", "lexical"])
+@pytest.mark.parametrize("schedule", EXACT)
+def test_hard_cases(schedule, model, name):
+    corpus, max_span = BY_HAND[name]
+    settings = Settings(schedule=schedule, model=model, max_span=max_span)
+    assert chain_distance(corpus, settings) < TOLERANCE
+
+
+def test_pyp_is_exact_while_its_tables_are_fixed():
+    corpus, settings = random_case(2)[0], Settings(model="pyp")
+    chain, visits, bits = Chain(corpus, settings), Counter(), np.random.SFC64(0)
+    tables = NaiveModel(corpus, settings).tables(chain_rules(chain))
+    for _ in range(N_VISITS):
+        sweep(chain.state, chain.moves, bits, 0, len(corpus))
+        visits[chain_state(chain)] += 1
+    assert distance(log_likelihoods(corpus, settings, tables), visits) < TOLERANCE
+
+
+@pytest.mark.parametrize("model", ["dp", "lexical"])
+def test_one_stage_fails(model):
+    assert chain_distance(COUPLED, Settings(schedule="type-one-stage", model=model)) > 2 * TOLERANCE
+
+
+@pytest.fixture(scope="module")
+def move_without_binomial(tmp_path_factory):
+    """The type move's own source, compiled without the line that adds the coefficient."""
+    folder = tmp_path_factory.mktemp("mutant")
+    shutil.copytree(ROOT / "cython_src", folder / "scfg_sampler")
+    original = folder / "scfg_sampler/sampling/moves/_type.pyx"
+    lines = original.read_text().splitlines()
+    kept = [line for line in lines if "# C(n, m + 1) / C(n, m)" not in line]
+    assert len(kept) == len(lines) - 1
+    (folder / "mutant.pyx").write_text(
+        "\n".join(["# distutils: language=c++", f"# distutils: include_dirs={np.get_include()}"])
+        + "\n"
+        + "\n".join(kept)
+    )
+    shutil.copy(original.with_suffix(".pxd"), folder / "mutant.pxd")
+    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-3", "-i", "mutant.pyx"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    spec = importlib.util.spec_from_file_location("mutant", next(folder.glob("mutant*.so")))
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module.TypeMove
+
+
+@pytest.mark.parametrize("model", ["dp", "lexical"])
+def test_dropped_binomial_coefficient_fails(model, move_without_binomial, monkeypatch):
+    monkeypatch.setitem(SCHEDULES, "type", (EdgeMove, move_without_binomial))
+    assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE

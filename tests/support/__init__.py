@@ -1,0 +1,1 @@
+"""Naive twins of the fast code, and data for the tests."""
