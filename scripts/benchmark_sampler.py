@@ -86,8 +86,8 @@ def peer(arguments: argparse.Namespace, scratch: Path) -> None:
         )
     if arguments.rochester:
         options = ["--type", "--model=DP", "--alpha=5", "--iter=30", f"--dump={scratch / 'dump'}"]
-        command = [*shlex.split(arguments.rochester), *options, *files]
-        log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        measure([*shlex.split(arguments.rochester), *options, *files], stdout=subprocess.DEVNULL)
+        log = (scratch / "dump" / "log").read_text()
         theirs = sum(map(float, re.findall(r"iteration time: (\S+)", log)))
         likelihood = float(re.findall(r"loglikelihood: (\S+)", log)[-1])
         print(
