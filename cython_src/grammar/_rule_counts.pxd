@@ -7,8 +7,8 @@ from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.forest._span cimport Span
 
 
-# A rule with one choice of word links, as ids of its three parts. In a side, a word is its id
-# and the k-th nonterminal of the source is −k. Link positions count all symbols.
+# A rule with one choice of word links, as ids of its three parts. A word is its id. A nonterminal
+# is −1 in the source, and the k-th of them is −k in the target. Link positions count all symbols.
 cdef struct Entry:
     int32_t source
     int32_t target

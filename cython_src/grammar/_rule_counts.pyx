@@ -95,7 +95,7 @@ cdef class FragmentReader:
             if hole < n_holes and position == holes[hole].source_start:
                 position = holes[hole].source_end
                 hole += 1
-                self.symbols[n_symbols] = -hole
+                self.symbols[n_symbols] = -1
             else:
                 self.symbols[n_symbols] = words[position]
                 for i in range(self.first_link[position], self.first_link[position + 1]):

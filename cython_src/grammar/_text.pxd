@@ -9,6 +9,7 @@ from libcpp.vector cimport vector
 cdef class Spelling:
     cdef vector[string] words
     cdef vector[string] nonterminals  # the k-th is at k − 1
+    cdef bint in_order  # as in a source, whose nonterminals carry no number
 
     # Appends each symbol with a space after it.
     cdef int append(self, string* out, const int32_t* symbols, int n_symbols) except -1 nogil

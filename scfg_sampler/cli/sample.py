@@ -1,4 +1,4 @@
-"""Sample a grammar from word-aligned text."""
+"""`scfg sample`."""
 
 import argparse
 from contextlib import closing

@@ -1,4 +1,6 @@
 from collections.abc import Iterable
 
 class Spelling:
-    def __init__(self, words: Iterable[str], nonterminals: Iterable[str]) -> None: ...
+    def __init__(
+        self, words: Iterable[str], nonterminals: Iterable[str], in_order: bool
+    ) -> None: ...

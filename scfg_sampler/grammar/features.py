@@ -46,6 +46,8 @@ def score_rules(table: CountTable, corpus: Corpus, n_samples: int = 1) -> Gramma
         counts / n_samples,
         FEATURE_NAMES,
         features,
+        ("X",),
+        np.zeros(len(counts), np.int32),
     )
 
 

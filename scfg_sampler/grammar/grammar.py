@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +24,13 @@ class Rule:
     count: float
     """The expected number of uses in the corpus."""
     features: dict[str, float]
+    head: str = "X"
+    labels: tuple[str, ...] = ()
+    """Of the nonterminals, in source order."""
 
     def __str__(self) -> str:
         return " → ".join(
-            " ".join(f"X{symbol}" if isinstance(symbol, int) else symbol for symbol in side)
+            " ".join(f"{self.labels[s - 1]}{s}" if isinstance(s, int) else s for s in side)
             for side in (self.source, self.target)
         )
 
@@ -39,7 +43,8 @@ class Grammar:
     target_words: list[str]
     sources: Sequences
     targets: Sequences
-    """Sides of rules. A word is its id, and nonterminal k is −k."""
+    """Sides of rules, in which a word is its id. In a source, a nonterminal is the complement (~)
+    of its label's id. In a target, the source's k-th nonterminal is −k."""
     links: Sequences
     entries: Ids
     """For each rule, its row in `sources`, in `targets` and in `links`."""
@@ -47,18 +52,24 @@ class Grammar:
     feature_names: tuple[str, ...]
     features: NDArray[np.float32]
     """A row for each name, a column for each rule."""
+    labels: tuple[str, ...]
+    heads: Ids
+    """For each rule, the id of the label on its left-hand side."""
 
     def __len__(self) -> int:
         return len(self.entries)
 
     def __getitem__(self, index: int) -> Rule:
         source, target, links = self.entries[index].tolist()
+        numbers = count(1)
         return Rule(
-            _spell(self.sources[source], self.source_words),
-            _spell(self.targets[target], self.target_words),
+            tuple(self.source_words[s] if s >= 0 else next(numbers) for s in self.sources[source]),
+            tuple(self.target_words[s] if s >= 0 else -s for s in self.targets[target]),
             unpack_links(self.links[links]),
             float(self.counts[index]),
             dict(zip(self.feature_names, self.features[:, index].tolist(), strict=True)),
+            self.labels[self.heads[index]],
+            tuple(self.labels[~s] for s in self.sources[source] if s < 0),
         )
 
     def __iter__(self) -> Iterator[Rule]:
@@ -70,7 +81,3 @@ class Grammar:
     def top(self, n: int = 10) -> list[Rule]:
         """The `n` most used rules."""
         return [self[index] for index in np.argsort(-self.counts, kind="stable")[:n]]
-
-
-def _spell(symbols: list[int], words: list[str]) -> tuple[Symbol, ...]:
-    return tuple(words[symbol] if symbol >= 0 else -symbol for symbol in symbols)

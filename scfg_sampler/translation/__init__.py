@@ -1,0 +1,1 @@
+"""Language model, decoder, tuning and scoring."""
