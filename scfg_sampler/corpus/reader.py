@@ -34,6 +34,14 @@ def read_bitext(path: PathLike, *, encoding: str = "utf-8") -> Corpus:
     return _build(split_bitext(Column.of(text)), {"bitext": InputFile(text.name, text.sha256)})
 
 
+def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[str]:
+    """Each line of a tokenised text, with one space between its words."""
+    lines = read_text(path, encoding).utf8.split(b"\n")
+    if not lines[-1]:
+        lines.pop()
+    return [b" ".join(line.split()).decode() for line in lines]
+
+
 def corpus_from_pairs(pairs: Iterable[tuple[Sentence, Sentence, str | Iterable[Link]]]) -> Corpus:
     """Makes a corpus of (source, target, links), each given as text or as a list."""
     lines: tuple[list[str], ...] = ([], [], [])
