@@ -10,6 +10,8 @@ from scfg_sampler.base.arrays import Ids
 
 UNKNOWN, BEGIN, END = 0, 1, 2
 SPECIAL_WORDS = ["<unk>", "<s>", "</s>"]
+NEVER = -99.0
+"""The log probability that stands for zero."""
 
 
 class Ngrams(NamedTuple):
