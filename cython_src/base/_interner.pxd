@@ -22,6 +22,18 @@ cdef class Interner:
     cdef int32_t intern(self, const void* key, size_t n_bytes) except -1 nogil
     # The key's id, or ABSENT. Safe in several threads while none interns.
     cdef int32_t find(self, const void* key, size_t n_bytes) noexcept nogil
+    # The same for many keys in turn, whose cache misses overlap. The keys are rows of `values`, as
+    # in Sequences; keys of a fixed width need no `offsets`.
+    cdef int intern_many(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                         int32_t* ids) except -1 nogil
+    cdef int find_many(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                       int32_t* ids) except -1 nogil
+    cdef void clear(self) noexcept nogil
+
+    cdef int _look_up(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                      int32_t* ids, bint adds) except -1 nogil
+    cdef int32_t _intern(self, const void* key, size_t n_bytes, uint64_t tag) except -1 nogil
+    cdef int32_t _guess(self, uint64_t tag) noexcept nogil
     cdef uint64_t* _slot(self, const void* key, size_t n_bytes, uint64_t tag) noexcept nogil
     cdef int _grow(self) except -1 nogil
 

@@ -1,13 +1,16 @@
 """Dense ids for byte strings: words, sides of rules, tuples of other ids."""
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
 
-from scfg_sampler.base._machine cimport allocate, release, uint128_t
+from scfg_sampler.base._machine cimport allocate, prefetch, release, uint128_t
 from scfg_sampler.base._sequences cimport Sequences, copy_array
 
 import numpy as np
+
+cdef enum:
+    BATCH = 64  # keys whose memory is asked for before the first is looked up
 
 
 cdef inline uint64_t _mix(uint64_t value) noexcept nogil:
@@ -65,7 +68,9 @@ cdef class Interner:
         return <int32_t>self._slot(key, n_bytes, _tag(key, n_bytes))[0] - 1
 
     cdef int32_t intern(self, const void* key, size_t n_bytes) except -1 nogil:
-        cdef uint64_t tag = _tag(key, n_bytes)
+        return self._intern(key, n_bytes, _tag(key, n_bytes))
+
+    cdef int32_t _intern(self, const void* key, size_t n_bytes, uint64_t tag) except -1 nogil:
         cdef uint64_t* slot = self._slot(key, n_bytes, tag)
         if slot[0]:
             return <int32_t>slot[0] - 1
@@ -80,6 +85,58 @@ cdef class Interner:
         if <size_t>self.n_keys > <size_t>1 << (self.n_bits - 1):
             self._grow()
         return self.n_keys - 1
+
+    cdef int intern_many(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                         int32_t* ids) except -1 nogil:
+        return self._look_up(values, offsets, n_rows, ids, True)
+
+    cdef int find_many(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                       int32_t* ids) except -1 nogil:
+        return self._look_up(values, offsets, n_rows, ids, False)
+
+    cdef int _look_up(self, const int32_t* values, const int64_t* offsets, size_t n_rows,
+                      int32_t* ids, bint adds) except -1 nogil:
+        cdef const void* keys[BATCH]
+        cdef size_t[BATCH] sizes
+        cdef uint64_t[BATCH] tags
+        cdef size_t i, n, first = 0
+        while first < n_rows:
+            n = min(<size_t>BATCH, n_rows - first)
+            for i in range(n):
+                if self.width:
+                    keys[i], sizes[i] = <const char*>values + (first + i) * self.width, self.width
+                else:
+                    keys[i] = values + offsets[first + i]
+                    sizes[i] = (offsets[first + i + 1] - offsets[first + i]) * sizeof(int32_t)
+                tags[i] = _tag(keys[i], sizes[i])
+                prefetch(self.slots + (tags[i] >> (32 - self.n_bits)))
+            for i in range(n):
+                ids[i] = self._guess(tags[i])
+                if not self.width:
+                    prefetch(self.offsets.data() + max(ids[i], 0))
+            for i in range(n):
+                prefetch(self.key(max(ids[i], 0)))
+            for i in range(n):
+                if adds:
+                    ids[i] = self._intern(keys[i], sizes[i], tags[i])
+                elif ids[i] != ABSENT:
+                    ids[i] = <int32_t>self._slot(keys[i], sizes[i], tags[i])[0] - 1
+            first += n
+            ids += n
+        return 0
+
+    cdef int32_t _guess(self, uint64_t tag) noexcept nogil:
+        # The first key with this hash, or ABSENT.
+        cdef size_t at = tag >> (32 - self.n_bits)
+        while self.slots[at] and self.slots[at] >> 32 != tag:
+            at = (at + 1) & ((<size_t>1 << self.n_bits) - 1)
+        return <int32_t>self.slots[at] - 1
+
+    cdef void clear(self) noexcept nogil:
+        memset(self.slots, 0, sizeof(uint64_t) << self.n_bits)
+        self.data.clear()
+        self.offsets.erase(self.offsets.begin() + 1, self.offsets.end())
+        self.n_keys = 0
 
     cdef int _grow(self) except -1 nogil:
         cdef size_t i, at, n_old = <size_t>1 << self.n_bits
@@ -99,10 +156,9 @@ cdef class Interner:
         """The id of each row. Keys must not be of a fixed width."""
         ids = np.empty(rows.n_rows, np.int32)
         cdef int32_t[::1] out = ids
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(rows.n_rows):
-                out[i] = self.intern(rows.row(i), rows.size(i) * sizeof(int32_t))
+        if rows.n_rows:
+            with nogil:
+                self.intern_many(rows._values, rows._offsets, rows.n_rows, &out[0])
         return ids
 
     def to_strings(self):

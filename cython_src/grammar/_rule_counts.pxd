@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._interner cimport Interner
@@ -15,12 +15,19 @@ cdef struct Entry:
     int32_t links
 
 
+# One part of each rule that waits to be counted.
+cdef struct Rows:
+    vector[int32_t] values
+    vector[int64_t] offsets
+    vector[int32_t] ids
+
+
 @cython.final
 cdef class RuleCounts:
     cdef Interner sources, targets, links, entries
     cdef vector[double] counts  # by entry
 
-    cdef int add(self, Entry entry, double weight) except -1 nogil
+    cdef int add(self, const Entry* entries, const double* weights, size_t n) except -1 nogil
 
 
 # Spells out the fragments of one sentence at a time.
@@ -32,9 +39,14 @@ cdef class FragmentReader:
     cdef vector[int32_t] first_link  # by source position, and one past the end
     cdef vector[int32_t] target_place  # by target position: the word's place in the rule
     cdef vector[uint32_t] target_order
-    cdef vector[int32_t] symbols, rule_links
+    # Rules are looked up in batches, which hides most of the wait for memory.
+    cdef Rows new_sources, new_targets, new_links
+    cdef vector[Entry] new_entries
+    cdef vector[double] new_weights
 
     cdef int load(self, Py_ssize_t sentence) except -1 nogil
     # Counts the rule over `span`, whose holes are given in source order.
     cdef int count(self, Span span, const Span* holes, int n_holes, double weight) except -1 nogil
-    cdef int32_t _read_target(self, Span span, const Span* holes, int n_holes) except -1 nogil
+    # `counts` is up to date only after this.
+    cdef int flush(self) except -1 nogil
+    cdef int _read_target(self, Span span, const Span* holes, int n_holes) except -1 nogil

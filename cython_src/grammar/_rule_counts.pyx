@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
 from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.base._machine cimport prefetch
 from scfg_sampler.base._sequences cimport copy_array
 from scfg_sampler.corpus._links cimport link_source, link_target, make_link
 from scfg_sampler.forest._span cimport Span, order_by_target
@@ -11,6 +12,9 @@ from scfg_sampler.forest._span cimport Span, order_by_target
 from typing import NamedTuple
 
 import numpy as np
+
+cdef enum:
+    BATCH = 256
 
 
 class CountTable(NamedTuple):
@@ -31,24 +35,28 @@ cdef class RuleCounts:
         self.sources, self.targets, self.links = Interner(), Interner(), Interner()
         self.entries = Interner(sizeof(Entry))
 
-    cdef int add(self, Entry entry, double weight) except -1 nogil:
-        cdef size_t i = self.entries.intern(&entry, sizeof(Entry))
-        if i == self.counts.size():
-            self.counts.push_back(0)
-        self.counts[i] += weight
+    cdef int add(self, const Entry* entries, const double* weights, size_t n) except -1 nogil:
+        cdef vector[int32_t] ids = vector[int32_t](n)
+        cdef size_t i
+        self.entries.intern_many(<const int32_t*>entries, NULL, n, ids.data())
+        self.counts.resize(self.entries.n_keys)
+        for i in range(n):
+            prefetch(&self.counts[ids[i]])
+        for i in range(n):
+            self.counts[ids[i]] += weights[i]
         return 0
 
     def update(self, table):
         """Adds the counts in a `CountTable`."""
-        cdef const int32_t[::1] sources, targets, links
-        sources = self.sources.intern_rows(table.sources)[table.entries[:, 0]]
-        targets = self.targets.intern_rows(table.targets)[table.entries[:, 1]]
-        links = self.links.intern_rows(table.links)[table.entries[:, 2]]
-        cdef const double[::1] counts = table.counts.reshape(sources.shape[0])
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(counts.shape[0]):
-                self.add(Entry(sources[i], targets[i], links[i]), counts[i])
+        cdef const int32_t[:, ::1] entries = np.column_stack([
+            self.sources.intern_rows(table.sources)[table.entries[:, 0]],
+            self.targets.intern_rows(table.targets)[table.entries[:, 1]],
+            self.links.intern_rows(table.links)[table.entries[:, 2]],
+        ])
+        cdef const double[::1] counts = table.counts.reshape(entries.shape[0])
+        if counts.shape[0]:
+            with nogil:
+                self.add(<const Entry*>&entries[0, 0], &counts[0], counts.shape[0])
 
     def table(self):
         """A copy of the counts."""
@@ -61,6 +69,15 @@ cdef class RuleCounts:
         )
 
 
+cdef int _intern(Rows* rows, Interner interner) except -1 nogil:
+    """Moves the rows into `interner`, and leaves their ids."""
+    rows.ids.resize(rows.offsets.size() - 1)
+    interner.intern_many(rows.values.data(), rows.offsets.data(), rows.ids.size(), rows.ids.data())
+    rows.values.clear()
+    rows.offsets.resize(1)
+    return 0
+
+
 @cython.final
 cdef class FragmentReader:
     """Turns fragments of `corpus` into rules, and adds them to `counts`."""
@@ -71,8 +88,8 @@ cdef class FragmentReader:
         longest = max(self.source.lengths().max(), self.target.lengths().max())
         self.target_place.resize(longest)
         self.target_order.resize(longest)
-        self.symbols.resize(longest)
-        self.rule_links.resize(self.links.lengths().max())
+        self.new_sources.offsets = self.new_targets.offsets = self.new_links.offsets = [0]
+        self.new_entries.resize(BATCH)
 
     cdef int load(self, Py_ssize_t sentence) except -1 nogil:
         cdef const int32_t* links = self.links.row(sentence)
@@ -88,27 +105,38 @@ cdef class FragmentReader:
     cdef int count(self, Span span, const Span* holes, int n_holes, double weight) except -1 nogil:
         cdef const int32_t* words = self.source.row(self.sentence)
         cdef const int32_t* links = self.links.row(self.sentence)
-        cdef int i, hole = 0, n_symbols = 0, n_links = 0, position = span.source_start
-        cdef Entry entry
-        entry.target = self._read_target(span, holes, n_holes)
+        cdef int i, hole = 0, n_symbols = 0, position = span.source_start
+        self._read_target(span, holes, n_holes)
         while position < span.source_end:
             if hole < n_holes and position == holes[hole].source_start:
                 position = holes[hole].source_end
                 hole += 1
-                self.symbols[n_symbols] = -1
+                self.new_sources.values.push_back(-1)
             else:
-                self.symbols[n_symbols] = words[position]
+                self.new_sources.values.push_back(words[position])
                 for i in range(self.first_link[position], self.first_link[position + 1]):
-                    self.rule_links[n_links] = make_link(
-                        n_symbols, self.target_place[link_target(links[i])])
-                    n_links += 1
+                    self.new_links.values.push_back(
+                        make_link(n_symbols, self.target_place[link_target(links[i])]))
                 position += 1
             n_symbols += 1
-        entry.source = self.counts.sources.intern(self.symbols.data(), n_symbols * sizeof(int32_t))
-        entry.links = self.counts.links.intern(self.rule_links.data(), n_links * sizeof(int32_t))
-        return self.counts.add(entry, weight)
+        self.new_sources.offsets.push_back(self.new_sources.values.size())
+        self.new_links.offsets.push_back(self.new_links.values.size())
+        self.new_weights.push_back(weight)
+        return self.flush() if self.new_weights.size() == BATCH else 0
 
-    cdef int32_t _read_target(self, Span span, const Span* holes, int n_holes) except -1 nogil:
+    cdef int flush(self) except -1 nogil:
+        cdef size_t i
+        _intern(&self.new_sources, self.counts.sources)
+        _intern(&self.new_targets, self.counts.targets)
+        _intern(&self.new_links, self.counts.links)
+        for i in range(self.new_weights.size()):
+            self.new_entries[i] = Entry(
+                self.new_sources.ids[i], self.new_targets.ids[i], self.new_links.ids[i])
+        self.counts.add(self.new_entries.data(), self.new_weights.data(), self.new_weights.size())
+        self.new_weights.clear()
+        return 0
+
+    cdef int _read_target(self, Span span, const Span* holes, int n_holes) except -1 nogil:
         cdef const int32_t* words = self.target.row(self.sentence)
         cdef uint32_t* order = self.target_order.data()
         cdef int i, n_symbols = 0, position = span.target_start
@@ -117,11 +145,12 @@ cdef class FragmentReader:
         while position < span.target_end:
             if i < n_holes and position == holes[order[i]].target_start:
                 position = holes[order[i]].target_end
-                self.symbols[n_symbols] = -1 - <int32_t>order[i]
+                self.new_targets.values.push_back(-1 - <int32_t>order[i])
                 i += 1
             else:
-                self.symbols[n_symbols] = words[position]
+                self.new_targets.values.push_back(words[position])
                 self.target_place[position] = n_symbols
                 position += 1
             n_symbols += 1
-        return self.counts.targets.intern(self.symbols.data(), n_symbols * sizeof(int32_t))
+        self.new_targets.offsets.push_back(self.new_targets.values.size())
+        return 0

@@ -38,3 +38,4 @@ def count_sample(Derivations derivations not None, FragmentReader reader not Non
                     if not (scope(span, holes, n_holes) > max_scope
                             or _is_too_long(span, holes, n_holes)):
                         reader.count(span, holes, n_holes, 1)
+        reader.flush()

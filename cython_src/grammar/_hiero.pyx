@@ -1,0 +1,233 @@
+"""Chiang's (2007) heuristic: every phrase pair, less any of the phrase pairs within it."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport INT32_MAX, int32_t, uint32_t
+from libcpp.vector cimport vector
+
+from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.corpus._links cimport link_source, link_target
+from scfg_sampler.forest._span cimport Span, order_by_target, scope, source_width, target_width
+from scfg_sampler.grammar._rule_counts cimport FragmentReader
+
+
+# The fields of HieroSettings that have these names.
+cdef struct Limits:
+    int max_span
+    int max_source_symbols
+    int max_target_symbols
+    int max_nonterminals
+    int max_scope
+    int min_hole
+    bint tight
+    bint adjacent_nonterminals
+    bint aligned_terminal
+    bint fractional
+
+
+# What the holes so far have left of a phrase pair.
+cdef struct Rest:
+    int source_words
+    int target_words
+    int links
+
+
+# The words that one word is linked to lie in [start, end). With no links, end is 0.
+cdef struct Reach:
+    int start
+    int end
+
+
+cdef inline void _extend(Reach* reach, int start, int end) noexcept nogil:
+    reach.start, reach.end = min(reach.start, start), max(reach.end, end)
+
+
+@cython.final
+cdef class _Phrases:
+    """The initial phrase pairs of one sentence pair at a time."""
+
+    cdef vector[Span] spans  # in order of source start
+    cdef vector[int] first_span, first_link  # by source position, and one past the end
+    cdef vector[Reach] of_source, of_target
+    cdef int max_span
+    cdef bint tight
+
+    def __init__(self, int max_span, bint tight):
+        self.max_span, self.tight = max_span, tight
+
+    cdef int load(self, int n_source, int n_target, const int32_t* links,
+                  int n_links) except -1 nogil:
+        cdef int i, start, end, source, target
+        cdef Reach reach
+        self.of_source.assign(n_source, Reach(INT32_MAX, 0))
+        self.of_target.assign(n_target, Reach(INT32_MAX, 0))
+        self.first_link.assign(n_source + 1, 0)
+        for i in range(n_links):
+            source, target = link_source(links[i]), link_target(links[i])
+            _extend(&self.of_source[source], target, target + 1)
+            _extend(&self.of_target[target], source, source + 1)
+            self.first_link[source + 1] += 1
+        self.spans.clear()
+        self.first_span.assign(1, 0)
+        for start in range(n_source):
+            self.first_link[start + 1] += self.first_link[start]
+            reach = Reach(INT32_MAX, 0)
+            for end in range(start + 1, min(start + self.max_span, n_source) + 1):
+                _extend(&reach, self.of_source[end - 1].start, self.of_source[end - 1].end)
+                if self.tight and not (self.of_source[start].end and self.of_source[end - 1].end):
+                    continue
+                if 0 < reach.end - reach.start <= self.max_span:
+                    self._add(Span(start, end, reach.start, reach.end))
+            self.first_span.push_back(self.spans.size())
+        return 0
+
+    cdef int _add(self, Span span) except -1 nogil:
+        """Adds the span if no link leaves it, and each widening over unaligned target words."""
+        cdef int i, start, end, least = span.target_start, most = span.target_end
+        for i in range(span.target_start, span.target_end):
+            if (self.of_target[i].start < span.source_start
+                    or self.of_target[i].end > span.source_end):
+                return 0
+        if not self.tight:
+            while least > 0 and not self.of_target[least - 1].end:
+                least -= 1
+            while most < <int>self.of_target.size() and not self.of_target[most].end:
+                most += 1
+        for start in range(least, span.target_start + 1):
+            for end in range(span.target_end, min(most, start + self.max_span) + 1):
+                self.spans.push_back(Span(span.source_start, span.source_end, start, end))
+        return 0
+
+    cdef inline int n_links(self, Span span) noexcept nogil:
+        return self.first_link[span.source_end] - self.first_link[span.source_start]
+
+
+cdef inline uint32_t _run(int start, int end) noexcept nogil:
+    return <uint32_t>start << 16 | end if start < end else 0
+
+
+@cython.final
+cdef class _Extractor:
+    cdef Limits limits
+    cdef _Phrases phrases
+    # The phrase pair in hand, its holes in source order, and the places of its rules.
+    cdef Span span
+    cdef vector[Span] holes
+    cdef vector[int32_t] found
+    # A place is a rule together with the positions of its words. Fragments that differ only in
+    # how far their outer nonterminals reach share one. By place: its weight, and the start in
+    # `fragments` of its first fragment, which is a span and then its holes.
+    cdef Interner places
+    cdef vector[double] weights
+    cdef vector[size_t] starts
+    cdef vector[Span] fragments
+    cdef vector[uint32_t] key, order
+
+    def __init__(self, Limits limits):
+        self.limits = limits
+        self.phrases = _Phrases(limits.max_span, limits.tight)
+        self.places = Interner()
+        self.holes.resize(limits.max_nonterminals)
+        self.order.resize(limits.max_nonterminals)
+        self.key.resize(3 * limits.max_nonterminals + 2)
+
+    cdef int count(self, FragmentReader reader, Py_ssize_t sentence) except -1 nogil:
+        cdef size_t i
+        cdef int32_t place
+        cdef Span span
+        cdef const Span* fragment
+        self.phrases.load(reader.source.size(sentence), reader.target.size(sentence),
+                          reader.links.row(sentence), reader.links.size(sentence))
+        self.places.clear()
+        self.weights.clear()
+        self.fragments.clear()
+        self.starts.assign(1, 0)
+        for span in self.phrases.spans:
+            self.span = span
+            self.found.clear()
+            self._search(
+                0, Rest(source_width(span), target_width(span), self.phrases.n_links(span)))
+            for place in self.found:
+                self.weights[place] += 1.0 / self.found.size()
+        reader.load(sentence)
+        for i in range(self.weights.size()):
+            fragment = &self.fragments[self.starts[i]]
+            reader.count(fragment[0], fragment + 1, self.starts[i + 1] - self.starts[i] - 1,
+                         self.weights[i] if self.limits.fractional else 1)
+        return 0
+
+    cdef int _search(self, int n_holes, Rest rest) except -1 nogil:
+        """Finds the rule with the first `n_holes` holes, and those with more to their right."""
+        cdef const Limits* limits = &self.limits
+        cdef int i, n_before, start, position = self.span.source_start
+        cdef Span hole
+        cdef Rest left
+        if (rest.source_words + n_holes <= limits.max_source_symbols
+                and rest.target_words + n_holes <= limits.max_target_symbols
+                and scope(self.span, self.holes.data(), n_holes) <= limits.max_scope):
+            self.found.push_back(self._place(n_holes))
+        if n_holes == limits.max_nonterminals:
+            return 0
+        if n_holes:
+            position = self.holes[n_holes - 1].source_end + (not limits.adjacent_nonterminals)
+        for start in range(position, self.span.source_end):
+            # No later hole takes away a symbol that stands before this one.
+            n_before = rest.source_words + n_holes - (self.span.source_end - start)
+            if n_before >= limits.max_source_symbols:
+                break
+            for i in range(self.phrases.first_span[start], self.phrases.first_span[start + 1]):
+                hole = self.phrases.spans[i]
+                if hole.source_end > self.span.source_end:
+                    break
+                left = Rest(rest.source_words - source_width(hole),
+                            rest.target_words - target_width(hole),
+                            rest.links - self.phrases.n_links(hole))
+                if (left.source_words and left.target_words > 0
+                        and (left.links or not limits.aligned_terminal)
+                        and self._fits(hole, n_holes)):
+                    self.holes[n_holes] = hole
+                    self._search(n_holes + 1, left)
+        return 0
+
+    cdef inline bint _fits(self, Span hole, int n_holes) noexcept nogil:
+        cdef int i
+        for i in range(n_holes):
+            if (hole.target_start < self.holes[i].target_end
+                    and self.holes[i].target_start < hole.target_end):
+                return False
+        return (source_width(hole) >= self.limits.min_hole
+                and self.span.target_start <= hole.target_start
+                and hole.target_end <= self.span.target_end)
+
+    cdef int32_t _place(self, int n_holes) except -1 nogil:
+        # The key is the run of words before each hole on each side, and the holes' order.
+        cdef const Span* holes = self.holes.data()
+        cdef uint32_t* key = self.key.data()
+        cdef int i, source = self.span.source_start, target = self.span.target_start
+        cdef int32_t place
+        order_by_target(holes, n_holes, self.order.data())
+        for i in range(n_holes):
+            key[0] = _run(source, holes[i].source_start)
+            key[1] = _run(target, holes[self.order[i]].target_start)
+            key[2] = self.order[i]
+            source, target = holes[i].source_end, holes[self.order[i]].target_end
+            key += 3
+        key[0], key[1] = _run(source, self.span.source_end), _run(target, self.span.target_end)
+        place = self.places.intern(self.key.data(), (3 * n_holes + 2) * sizeof(uint32_t))
+        if <size_t>place == self.weights.size():
+            self.weights.push_back(0)
+            self.fragments.push_back(self.span)
+            self.fragments.insert(self.fragments.end(), holes, holes + n_holes)
+            self.starts.push_back(self.fragments.size())
+        return place
+
+
+def count_hiero(FragmentReader reader not None, Limits limits):
+    """Counts the rules of the reader's corpus. `limits` is a dict with the fields of `Limits`."""
+    cdef _Extractor extractor = _Extractor(limits)
+    cdef Py_ssize_t sentence
+    for sentence in range(reader.source.n_rows):
+        with nogil:
+            extractor.count(reader, sentence)
+        PyErr_CheckSignals()
+    reader.flush()

@@ -1,0 +1,3 @@
+from scfg_sampler.grammar._rule_counts import FragmentReader
+
+def count_hiero(reader: FragmentReader, limits: dict[str, int]) -> None: ...

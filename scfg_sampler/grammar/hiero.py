@@ -1,0 +1,65 @@
+"""Chiang's (2007) heuristic grammar, the baseline for sampled ones."""
+
+from dataclasses import asdict, dataclass
+from operator import index
+from typing import Any, Self
+
+from scfg_sampler.base.errors import check_choice, check_range
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.grammar._hiero import count_hiero
+from scfg_sampler.grammar._rule_counts import CountTable, FragmentReader, RuleCounts
+from scfg_sampler.grammar.features import score_rules
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.sampling.settings import option_name
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "tight": {},
+    "moses": {"tight": False, "min_hole": 2, "fractional": True},
+}
+
+# cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule.
+_RANGES = {
+    "max_span": (1, 10**6),
+    "max_source_symbols": (1, 99),
+    "max_target_symbols": (1, 99),
+    "max_nonterminals": (0, 99),
+    "max_scope": (0, 99),
+    "min_hole": (1, 10**6),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HieroSettings:
+    """Each field is the option of `scfg hiero` that has its name."""
+
+    max_span: int = 10
+    max_source_symbols: int = 5
+    max_target_symbols: int = 99
+    max_nonterminals: int = 2
+    max_scope: int = 2
+    min_hole: int = 1
+    tight: bool = True
+    adjacent_nonterminals: bool = False
+    aligned_terminal: bool = True
+    fractional: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            check_range(option_name(name), index(getattr(self, name)), least, most)
+
+    @classmethod
+    def from_preset(cls, preset: str = "tight", **options: Any) -> Self:
+        check_choice("--preset", preset, PRESETS)
+        return cls(**PRESETS[preset] | options)
+
+
+def extract_hiero(corpus: Corpus, preset: str = "tight", **options: Any) -> Grammar:
+    """The Hiero grammar of `corpus`. The options, fields of `HieroSettings`, amend the preset."""
+    settings = HieroSettings.from_preset(preset, **options)
+    return score_rules(_count(corpus, settings), corpus)
+
+
+def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
+    counts = RuleCounts()
+    count_hiero(FragmentReader(corpus, counts), asdict(settings))
+    return counts.table()
