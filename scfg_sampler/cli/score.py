@@ -1,0 +1,93 @@
+"""`scfg score`."""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import asdict
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.translation.parallel_text import read_parallel
+from scfg_sampler.translation.scoring import (
+    METRICS,
+    RESAMPLES,
+    SEED,
+    TOKENIZERS,
+    Score,
+    compare,
+    score,
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s SYSTEM [SYSTEM ...] --references REF [REF ...] [options]"
+    add = parser.add_argument
+    add(
+        "systems",
+        nargs="+",
+        metavar="SYSTEM",
+        help="translations, a sentence a line, or - for standard input; "
+        "each after the first is tested against the first",
+    )
+    add(
+        "--references",
+        "-r",
+        nargs="+",
+        action="extend",
+        required=True,
+        metavar="REF",
+        help="one file for each reference translation",
+    )
+    add(
+        "--metrics",
+        default=",".join(METRICS),
+        metavar="LIST",
+        help="with commas between (default: %(default)s)",
+    )
+    add(
+        "--tokenize",
+        choices=TOKENIZERS,
+        default="none",
+        help="BLEU's tokeniser; give 13a for untokenised text (default: %(default)s)",
+    )
+    for option, default in {"--resamples": RESAMPLES, "--seed": SEED}.items():
+        add(
+            option, type=int, default=default, metavar="N", help=f"of the test (default: {default})"
+        )
+    add("--json", action="store_true", help="print JSON, with unrounded figures")
+    add("--encoding", metavar="NAME", default="utf-8", help="of the files (default: utf-8)")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    names = arguments.systems
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{name} is given {count} times. Name each system once.")
+    paths = ["/dev/stdin" if name == "-" else name for name in names]
+    texts = read_parallel([*paths, *arguments.references], arguments.encoding)
+    systems, references = dict(zip(names, texts, strict=False)), texts[len(names) :]
+    options = {"metrics": arguments.metrics.lower().split(","), "tokenize": arguments.tokenize}
+    if len(names) == 1:
+        scores = {names[0]: score(texts[0], references, **options)}
+    else:
+        options |= {"resamples": arguments.resamples, "seed": arguments.seed}
+        scores = compare(systems, references, **options)
+
+    first = scores[names[0]].values()
+    if arguments.json:
+        print(json.dumps(scores, default=asdict, indent=2))
+        return
+    print("\n".join([each.details for each in first] if len(names) == 1 else _table(scores)))
+    print("", *(f"{each.name}|{each.signature}" for each in first), sep="\n")
+
+
+def _table(scores: dict[str, dict[str, Score]]) -> list[str]:
+    rows = [["system"]]
+    for each in next(iter(scores.values())).values():
+        rows[0] += [each.name, "p"]
+    for name, by_metric in scores.items():
+        rows.append([name])
+        for each in by_metric.values():
+            p_value = "-" if each.p_value is None else f"{each.p_value:.4f}"
+            rows[-1] += [f"{each.value:.2f} ± {each.interval:.2f}", p_value]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,0 +1,48 @@
+"""Texts that match line for line: a source and its references, or translations and theirs."""
+
+import os
+from collections.abc import Sequence
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.corpus.reader import read_sentences
+
+Text = Sequence[str]
+"""A tokenised sentence for each line."""
+
+
+def read_parallel(paths: Sequence[PathLike], encoding: str = "utf-8") -> list[list[str]]:
+    """The sentences of each file, which must all have as many."""
+    texts = [read_sentences(path, encoding) for path in paths]
+    # Blank lines at the end of a file are only extra newlines if another file ends before them.
+    n_lines = min(map(len, texts))
+    if not any(any(text[n_lines:]) for text in texts):
+        texts = [text[:n_lines] for text in texts]
+    _check_lengths([(os.fspath(path), text) for path, text in zip(paths, texts, strict=True)])
+    return texts
+
+
+def check_references(name: str, text: Text, references: Sequence[Text]) -> None:
+    """Refuses references that are not whole texts, each as long as `text`."""
+    if isinstance(text, str):
+        raise InputError(f"{name} must be a list of sentences, not one string")
+    if not references or any(isinstance(reference, str) for reference in references):
+        raise InputError(
+            "the references must be a list of one or more texts, each a list of sentences. "
+            "For a single reference text, give [sentences]."
+        )
+    numbered = [(f"reference {n}", reference) for n, reference in enumerate(references, 1)]
+    _check_lengths([(name, text), *numbered])
+    if not any(line.strip() for reference in references for line in reference):
+        raise InputError("the references hold no words. Give a translation on each line.")
+
+
+def _check_lengths(texts: list[tuple[str, Text]]) -> None:
+    if len({len(text) for _, text in texts}) > 1:
+        counts = ", ".join(f"{name} has {len(text):,}" for name, text in texts)
+        raise InputError(
+            f"the line counts differ: {counts}. "
+            "Each needs one line for every sentence, even an empty one."
+        )
+    if not texts[0][1]:
+        raise InputError(f"{texts[0][0]} is empty. Give a sentence on each line.")

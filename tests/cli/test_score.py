@@ -1,0 +1,55 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scfg_sampler.cli.main import main
+
+TEXT = "a b c d e\nf g h i\n"
+
+
+@pytest.fixture(autouse=True)
+def with_texts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("ref").write_text(TEXT)
+    Path("saved").write_bytes(b"\xef\xbb\xbf" + TEXT.replace("\n", " \r\n").encode() + b"\r\n")
+    Path("worse").write_text("a b c d\n\n")
+    Path("short").write_text("a b c d e\n")
+    Path("empty").write_text("")
+
+
+def test_one_system_from_standard_input():
+    command = [sys.executable, "-m", "scfg_sampler", "score", "-", "-r", "ref"]
+    printed = subprocess.check_output(command, input=TEXT, text=True)
+    for phrase in ("BLEU = 100.00", "ratio = 1.000", "chrF2 = 100.00", "TER = 0.00", "tok:none"):
+        assert phrase in printed
+
+
+def test_several_systems_and_references(capsys):
+    command = ["score", "worse", "saved", "-r", "ref", "-r", "saved", "--resamples", "20"]
+    assert main(command) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].split() == ["system", "BLEU", "p", "chrF2", "p", "TER", "p"]
+    assert lines[2].split()[:2] == ["saved", "100.00"]
+    assert lines[4].startswith("BLEU|nrefs:2|bs:20|seed:12345|")
+    assert main([*command, "--json", "--metrics", "TER"]) == 0
+    assert json.loads(capsys.readouterr().out)["worse"]["ter"]["value"] == pytest.approx(500 / 9)
+
+
+@pytest.mark.parametrize(
+    ("options", "phrase"),
+    [
+        ("short -r ref", "short has 1, ref has 2"),
+        ("worse -r ref short", "worse has 2, ref has 2, short has 1"),
+        ("empty -r empty", "empty is empty"),
+        ("absent -r ref", "absent: No such file"),
+        ("worse worse -r ref", "Name each system once"),
+        ("worse -r ref --metrics meteor", "choose one of bleu, chrf, ter"),
+        ("worse saved -r ref --seed 0", "--seed cannot be 0"),
+    ],
+)
+def test_mistakes(options, phrase, capsys):
+    assert main(["score", *options.split()]) == 2
+    assert phrase in capsys.readouterr().err
