@@ -28,7 +28,10 @@ cdef class NgramReader:
         self.at = text
         self.end = self.at + len(text)
         self.vocabulary = Interner()
-        for word in map(str.encode, SPECIAL_WORDS):
+        special = [word.encode() for word in SPECIAL_WORDS]
+        if special[UNKNOWN] not in text:
+            special[UNKNOWN] = b"<UNK>"
+        for word in special:
             self.vocabulary.intern(<const char*>word, len(word))
 
     @property
@@ -36,7 +39,7 @@ cdef class NgramReader:
         return self.at - <const char*>self.text
 
     def words(self):
-        return self.vocabulary.to_strings()
+        return SPECIAL_WORDS + self.vocabulary.to_strings()[len(SPECIAL_WORDS):]
 
     def read(self, Py_ssize_t offset, int order, Py_ssize_t n_ngrams):
         """The `n_ngrams` lines that follow `offset`."""
@@ -94,8 +97,6 @@ cdef class NgramReader:
         cdef int32_t word = self.vocabulary.find(self.token, size)
         if word != ABSENT:
             return word
-        if self.token[0] == c"<" and self.token[:size] == b"<UNK>":
-            return UNKNOWN
         if not is_unigram:
             raise ValueError(f"the word {self._shown()} is not among the 1-grams")
         return self.vocabulary.intern(self.token, size)

@@ -2,7 +2,7 @@
 
 import re
 
-_SYNTAX = re.compile(r"\[.+\]|.*\|\|\|.*|</?s>|<unk>", re.DOTALL)
+_SYNTAX = re.compile(r"\[.+\]|.*\|\|\|.*|</?s>|<unk>|<UNK>", re.DOTALL)
 _ENTITIES = {"&": "&amp;", "[": "&#91;", "]": "&#93;", "|": "&#124;", "<": "&lt;", ">": "&gt;"}
 _TO_ENTITIES = str.maketrans(_ENTITIES)
 _CHARACTERS = {entity: character for character, entity in _ENTITIES.items()}

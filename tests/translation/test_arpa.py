@@ -128,3 +128,8 @@ def test_round_trip(tmp_path, name, suffix):
     for ours, theirs in zip(copy.orders, model.orders, strict=True):
         for a, b in zip(ours, theirs, strict=True):
             np.testing.assert_allclose(a, b, rtol=0, atol=1e-7)
+
+
+def test_both_spellings_of_the_unknown_word(tmp_path):
+    table = table_of(read(tmp_path, SMALL.replace("1.0", "<unk>").replace("ä", "<UNK>")))
+    assert table["<unk>",] == (-2, 0)
