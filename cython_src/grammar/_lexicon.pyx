@@ -6,10 +6,14 @@ from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.base._machine cimport prefetch
 from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.corpus._links cimport link_source, link_target
 
 import numpy as np
+
+cdef enum:
+    AHEAD = 8  # how many rules early their sides are asked for
 
 
 @cython.final
@@ -105,6 +109,11 @@ cdef class Lexicon:
         cdef int i
         with nogil:
             for row in range(entries.shape[0]):
+                if row + 2 * AHEAD < entries.shape[0]:
+                    prefetch(sources._offsets + entries[row + 2 * AHEAD, 0])
+                    prefetch(targets._offsets + entries[row + 2 * AHEAD, 1])
+                    prefetch(sources.row(entries[row + AHEAD, 0]))
+                    prefetch(targets.row(entries[row + AHEAD, 1]))
                 source, target = sources.row(entries[row, 0]), targets.row(entries[row, 1])
                 self.source.begin(sources.size(entries[row, 0]))
                 self.target.begin(targets.size(entries[row, 1]))

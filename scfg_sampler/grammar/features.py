@@ -4,7 +4,7 @@ import numpy as np
 
 from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.base.arrays import Floats, Ids, Integers
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._lexicon import Lexicon
 from scfg_sampler.grammar._rule_counts import CountTable
@@ -22,13 +22,19 @@ FEATURE_NAMES = (
 )
 
 
-def score_rules(table: CountTable, corpus: Corpus, n_samples: int = 1) -> Grammar:
-    """The grammar of counts that were summed over `n_samples` passes through `corpus`."""
+def score_rules(
+    table: CountTable, corpus: Corpus, n_samples: int = 1, occurrences: Integers | None = None
+) -> Grammar:
+    """The grammar of counts that were summed over `n_samples` passes through `corpus`.
+
+    `occurrences`, how often each of the table's sources stands in the text, adds a feature.
+    """
+    names = FEATURE_NAMES if occurrences is None else (*FEATURE_NAMES, "EgivenFCoherent")
     entries, counts = _merge_links(table)
     source_totals = _totals(entries[:, 0], counts)
     target_totals = _totals(_without_numbers(table.targets)[entries[:, 1]], counts)
 
-    features = np.empty((len(FEATURE_NAMES), len(counts)), np.float32)
+    features = np.empty((len(names), len(counts)), np.float32)
     features[0] = np.log10(source_totals / counts)
     features[1] = np.log10(target_totals / counts)
     features[2:4] = Lexicon(corpus).costs(table.sources, table.targets, table.links, entries)
@@ -36,6 +42,8 @@ def score_rules(table: CountTable, corpus: Corpus, n_samples: int = 1) -> Gramma
     features[5] = np.log10(1 + source_totals / n_samples)
     features[6] = counts <= n_samples
     features[7] = source_totals <= n_samples
+    if occurrences is not None:
+        features[8] = np.log10(occurrences[entries[:, 0]] * n_samples / counts)
     return Grammar(
         corpus.source_words,
         corpus.target_words,
@@ -44,7 +52,7 @@ def score_rules(table: CountTable, corpus: Corpus, n_samples: int = 1) -> Gramma
         table.links,
         entries,
         counts / n_samples,
-        FEATURE_NAMES,
+        names,
         features,
         ("X",),
         np.zeros(len(counts), np.int32),

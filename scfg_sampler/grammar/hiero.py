@@ -7,6 +7,7 @@ from typing import Any, Self
 from scfg_sampler.base.errors import check_choice, check_range
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._hiero import count_hiero
+from scfg_sampler.grammar._occurrences import Occurrences
 from scfg_sampler.grammar._rule_counts import CountTable, FragmentReader, RuleCounts
 from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
@@ -56,7 +57,11 @@ class HieroSettings:
 def extract_hiero(corpus: Corpus, preset: str = "tight", **options: Any) -> Grammar:
     """The Hiero grammar of `corpus`. The options, fields of `HieroSettings`, amend the preset."""
     settings = HieroSettings.from_preset(preset, **options)
-    return score_rules(_count(corpus, settings), corpus)
+    table = _count(corpus, settings)
+    occurrences = None
+    if not settings.fractional:
+        occurrences = Occurrences(table.sources, corpus.source, settings.max_span).counts()
+    return score_rules(table, corpus, occurrences=occurrences)
 
 
 def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
