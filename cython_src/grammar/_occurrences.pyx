@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._interner cimport ABSENT, Interner
@@ -33,6 +33,10 @@ cdef struct Match:
     bint may_skip
 
 
+cdef inline uint32_t _bit(int32_t symbol) noexcept nogil:
+    return 1U << (symbol & 31)
+
+
 @cython.final
 cdef class Occurrences:
     """Finds `sides` in `text`.
@@ -46,6 +50,8 @@ cdef class Occurrences:
     cdef Sequences text
     cdef int max_span
     cdef Interner trie
+    # By pattern + 1: the bits of the symbols that can follow it. They spare most futile look-ups.
+    cdef vector[uint32_t] followers
     cdef vector[Edge] edges
     cdef vector[Match] matches, longer
     cdef vector[int32_t] ids, found
@@ -53,6 +59,7 @@ cdef class Occurrences:
     def __init__(self, Sequences sides not None, Sequences text not None, int max_span):
         self.text, self.max_span, self.trie = text, max_span, Interner(sizeof(Edge))
         self.patterns = np.full(sides.n_rows, ROOT, np.int32)
+        self.followers.resize(1)
         cdef int32_t[::1] patterns = self.patterns
         cdef Py_ssize_t first = 0
         with nogil:
@@ -76,7 +83,9 @@ cdef class Occurrences:
                         Edge(patterns[row], max(sides.row(row)[column], NONTERMINAL)))
             self.ids.resize(rows.size())
             self.trie.intern_many(<int32_t*>self.edges.data(), NULL, rows.size(), self.ids.data())
+            self.followers.resize(self.trie.n_keys + 1)
             for i in range(rows.size()):
+                self.followers[self.edges[i].pattern + 1] |= _bit(self.edges[i].symbol)
                 patterns[rows[i]] = self.ids[i]
             column += 1
         return 0
@@ -98,18 +107,24 @@ cdef class Occurrences:
             self.edges.clear()
             self.longer.clear()
             for i in range(self.ids.size()):
+                prefetch(&self.followers[self.ids[i] + 1])
+            for i in range(self.ids.size()):
                 if self.ids[i] != ABSENT:
                     self.found.push_back(self.ids[i])
                     self._extend(self.ids[i], self.matches[i], words)
         return 0
 
     cdef int _extend(self, int32_t pattern, Match match, const int32_t* words) except -1 nogil:
+        cdef uint32_t followers = self.followers[pattern + 1]
         cdef int at
-        if match.position < match.limit:
+        if followers == 0 or match.position == match.limit:
+            return 0
+        if followers & _bit(NONTERMINAL):
             self.edges.push_back(Edge(pattern, NONTERMINAL))
             self.longer.push_back(
                 Match(match.position + 1, match.limit, match.has_word, match.has_word))
-            for at in range(match.position, match.limit if match.may_skip else match.position + 1):
+        for at in range(match.position, match.limit if match.may_skip else match.position + 1):
+            if followers & _bit(words[at]):
                 self.edges.push_back(Edge(pattern, words[at]))
                 self.longer.push_back(Match(at + 1, match.limit, True, False))
         return 0
@@ -123,6 +138,8 @@ cdef class Occurrences:
         for sentence in range(self.text.n_rows):
             with nogil:
                 self._search(sentence)
+                for pattern in self.found:
+                    prefetch(&out[pattern])
                 for pattern in self.found:
                     out[pattern] += 1
             PyErr_CheckSignals()
