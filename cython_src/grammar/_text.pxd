@@ -16,5 +16,7 @@ cdef class Spelling:
 
 
 cdef int append_integer(string* out, unsigned long long value) except -1 nogil
-# Four decimal places at most, with a leading digit and no trailing zeros. `value` is finite.
-cdef int append_decimal(string* out, double value) except -1 nogil
+# With a leading digit and no trailing zeros. `value` is finite, and below 10 ** (18 − n_places).
+cdef int append_decimal(string* out, double value, int n_places) except -1 nogil
+# 10 ** exponent to so many significant digits, even where a double could not hold it.
+cdef int append_power(string* out, double exponent, int n_digits) except -1 nogil

@@ -1,25 +1,36 @@
-"""The cdec grammar format."""
+"""Writing rules as cdec does. Joshua shares the layout, and needs glue rules besides."""
 
-from pathlib import Path
-
-from xopen import xopen
-
-from scfg_sampler.base.files import PathLike, replacing
-from scfg_sampler.grammar._cdec import format_rules
-from scfg_sampler.grammar._text import Spelling
-from scfg_sampler.grammar.escaping import escape
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.grammar._writer import RuleWriter
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.writing import glue_labels, write_lines
 
-_RULES_PER_WRITE = 4096
+# A treebank's labels may hold these, which here would end the label.
+_LABEL_MARKS = str.maketrans({",": "COMMA", "[": "LSB", "]": "RSB"})
 
 
-def write_cdec(grammar: Grammar, path: PathLike) -> None:
-    """Writes a rule a line, gzipped if the name ends in .gz."""
-    most = -int(grammar.targets.values.min(initial=0))
-    nonterminals = [f"[X,{number}]" for number in range(1, most + 1)]
-    source = Spelling(map(escape, grammar.source_words), nonterminals, in_order=True)
-    target = Spelling(map(escape, grammar.target_words), nonterminals, in_order=False)
-    packing = "gz" if Path(path).suffix == ".gz" else None
-    with replacing(path) as stream, xopen(stream, "wb", threads=0, format=packing) as out:
-        for first in range(0, len(grammar), _RULES_PER_WRITE):
-            out.write(format_rules(grammar, source, target, slice(first, first + _RULES_PER_WRITE)))
+def write_cdec(grammar: Grammar, path: PathLike, *, rounded: bool = True) -> None:
+    """Writes a rule a line, compressed if the name ends in .gz, .bz2 or .xz."""
+    _write(grammar, path, "cdec", rounded)
+
+
+def write_joshua(grammar: Grammar, path: PathLike, *, rounded: bool = True) -> None:
+    """Values are named, so Joshua takes them as they are written."""
+    _write(grammar, path, "joshua", rounded)
+
+
+def joshua_glue(grammar: Grammar) -> str:
+    goal, labels = glue_labels(grammar, "GOAL")
+    pairs = (f"[{goal},1] [{label.translate(_LABEL_MARKS)},2]" for label in labels)
+    # Joshua negates an unnamed value, so each use of a joining rule counts +1.
+    rules = [("<s>", 0), *((pair, -1) for pair in pairs), (f"[{goal},1] </s>", 0)]
+    return "".join(f"[{goal}] ||| {side} ||| {side} ||| {value}\n" for side, value in rules)
+
+
+def _write(grammar: Grammar, path: PathLike, format: str, rounded: bool) -> None:
+    for name in grammar.feature_names:
+        if "=" in name or ";" in name:
+            raise InputError(f"{format} cannot read the feature name {name!r}: take out = and ;")
+    labels = [label.translate(_LABEL_MARKS) for label in grammar.labels]
+    write_lines(RuleWriter(grammar, labels, format, rounded), len(grammar), path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids
@@ -37,7 +37,7 @@ class Rule:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grammar:
-    """Rules in order of source side, then target side."""
+    """Rules in order of source side, then target side; or, once loaded, in their file's order."""
 
     source_words: list[str]
     target_words: list[str]
@@ -49,6 +49,7 @@ class Grammar:
     entries: Ids
     """For each rule, its row in `sources`, in `targets` and in `links`."""
     counts: Floats
+    """All 0 if the rules come from a file that gives none."""
     feature_names: tuple[str, ...]
     features: NDArray[np.float32]
     """A row for each name, a column for each rule."""
@@ -78,6 +79,22 @@ class Grammar:
     def __repr__(self) -> str:
         return f"<Grammar of {len(self):,} rules>"
 
+    @property
+    def n_bytes(self) -> int:
+        """Of its arrays."""
+        sides = (self.sources, self.targets, self.links)
+        arrays = (self.entries, self.counts, self.features, self.heads)
+        n_side_bytes = sum(rows.values.nbytes + rows.offsets.nbytes for rows in sides)
+        return n_side_bytes + sum(array.nbytes for array in arrays)
+
     def top(self, n: int = 10) -> list[Rule]:
         """The `n` most used rules."""
         return [self[index] for index in np.argsort(-self.counts, kind="stable")[:n]]
+
+
+def renumber_words(sides: Sequences, new_ids: ArrayLike) -> Sequences:
+    """The same sides, with `new_ids[i]` for word i."""
+    values = sides.values.copy()
+    is_word = values >= 0
+    values[is_word] = np.asarray(new_ids)[values[is_word]]
+    return Sequences(values, sides.offsets)

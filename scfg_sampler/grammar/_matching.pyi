@@ -1,0 +1,4 @@
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Flags
+
+def match_sides(sides: Sequences, sentences: Sequences, n_words: int) -> Flags: ...

@@ -1,0 +1,23 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from scfg_sampler.base._interner import Interner
+from scfg_sampler.base.arrays import Floats, Ids
+
+MOSES_PROBABILITIES: tuple[str, ...]
+
+class LineError(ValueError): ...
+
+class RuleReader:
+    line_number: int
+    saw_unnamed: bool
+    source_words: Interner
+    target_words: Interner
+    labels: Interner
+    names: Interner
+    sources: Interner
+    targets: Interner
+    links: Interner
+    def __init__(self, format: str) -> None: ...
+    def read(self, block: bytes) -> None: ...
+    def arrays(self) -> tuple[Ids, Ids, Floats, NDArray[np.float32]]: ...

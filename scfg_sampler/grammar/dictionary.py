@@ -1,0 +1,84 @@
+"""A user's dictionary as rules of a grammar."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike, read_text
+from scfg_sampler.grammar.grammar import Grammar
+
+FEATURE_NAME = "Dictionary"
+
+Phrase = tuple[bytes, ...]
+
+
+def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") -> Grammar:
+    """Adds a rule for each line 'source TAB target' or 'source ||| target' of a file.
+
+    Such a rule has the feature Dictionary=1 and no other, so it pays no translation cost.
+    """
+    sources, targets = zip(*_read_entries(path, encoding), strict=True)
+    n_old, n_new = len(grammar), len(sources)
+    source_words, source_rows = _appended(grammar.source_words, grammar.sources, sources)
+    target_words, target_rows = _appended(grammar.target_words, grammar.targets, targets)
+    entries = np.full((n_new, 3), len(grammar.links), np.int32)
+    entries[:, 0] = np.arange(len(grammar.sources), len(source_rows))
+    entries[:, 1] = np.arange(len(grammar.targets), len(target_rows))
+
+    names = tuple(dict.fromkeys((*grammar.feature_names, FEATURE_NAME)))
+    features = np.zeros((len(names), n_old + n_new), np.float32)
+    features[: len(grammar.feature_names), :n_old] = grammar.features
+    features[names.index(FEATURE_NAME), n_old:] = 1
+    labels = tuple(dict.fromkeys((*grammar.labels, "X")))
+    return Grammar(
+        source_words,
+        target_words,
+        source_rows,
+        target_rows,
+        _joined(grammar.links, Sequences.from_rows([[]])),
+        np.concatenate([grammar.entries, entries]),
+        np.concatenate([grammar.counts, np.zeros(n_new)]),
+        names,
+        features,
+        labels,
+        np.concatenate([grammar.heads, np.full(n_new, labels.index("X"), np.int32)]),
+    )
+
+
+def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
+    file = read_text(path, encoding)
+    entries = []
+    # Bytes part at ASCII white space only, as the corpus's tokens do.
+    for number, line in enumerate(file.utf8.split(b"\n"), 1):
+        if not (text := line.strip()):
+            continue
+        # With a TAB between the sides, ||| is a word like any other.
+        fields = [tuple(side.split()) for side in text.split(b"\t") if side.strip()]
+        if len(fields) != 2:
+            fields = [tuple(side.split()) for side in text.split(b"|||")]
+        if len(fields) != 2 or not all(fields):
+            raise InputError(
+                f"{file.name}, line {number}: an entry needs a source and a target, and no more. "
+                "Part the two with a TAB or with ' ||| '."
+            )
+        entries.append((fields[0], fields[1]))
+    if not entries:
+        raise InputError(f"{file.name} holds no entries. Write 'source TAB target' on each line.")
+    return list(dict.fromkeys(entries))
+
+
+def _appended(
+    words: list[str], sides: Sequences, phrases: Iterable[Phrase]
+) -> tuple[list[str], Sequences]:
+    ids = {word: i for i, word in enumerate(words)}
+    rows = [[ids.setdefault(word.decode(), len(ids)) for word in phrase] for phrase in phrases]
+    return list(ids), _joined(sides, Sequences.from_rows(rows))
+
+
+def _joined(first: Sequences, second: Sequences) -> Sequences:
+    return Sequences(
+        np.concatenate([first.values, second.values]),
+        np.concatenate([first.offsets, second.offsets[1:] + len(first.values)]),
+    )

@@ -1,0 +1,93 @@
+"""From the text of a grammar file to a `Grammar`."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from scfg_sampler.base._interner import Interner
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike, read_blocks
+from scfg_sampler.grammar._reader import LineError, RuleReader
+from scfg_sampler.grammar.escaping import ESCAPES
+from scfg_sampler.grammar.grammar import Grammar, renumber_words
+
+_HEAD_FIRST = re.compile(rb"\s*\[[^\s\[\]]+\]\s+\|\|\|")
+
+
+class Reading(NamedTuple):
+    grammar: Grammar
+    doubt: str
+    """Why the file, which was read as cdec's, may be Joshua's. Empty if that makes no odds."""
+
+
+def read_grammar(path: PathLike, format: str | None) -> Reading:
+    """Parses a file, in order. With no `format`, the file's own look decides."""
+    reader, chosen = _parse(path, format)
+    source_tokens = reader.source_words.to_strings()
+    target_tokens = reader.target_words.to_strings()
+    doubt = ""
+    if format is None and chosen == "cdec":
+        if reader.saw_unnamed:
+            doubt = "its values have no names, and Joshua negates such values"
+        else:
+            chosen, doubt = _tell_by_words(source_tokens + target_tokens)
+
+    unescape = ESCAPES[chosen].unescape
+    source_words, sources = _unescaped(source_tokens, reader.sources, unescape)
+    target_words, targets = _unescaped(target_tokens, reader.targets, unescape)
+    links = reader.links.to_sequences()
+    names, labels = tuple(reader.names.to_strings()), tuple(reader.labels.to_strings())
+    entries, heads, counts, features = reader.arrays()
+    if not len(entries):
+        raise InputError(f"{path} holds no rules. Check that it was written whole.")
+    if "CountEF" in names and not counts.any():
+        counts = 10 ** features[names.index("CountEF")].clip(0, 300).astype(np.float64) - 1
+    sides = (source_words, target_words, sources, targets)
+    return Reading(Grammar(*sides, links, entries, counts, names, features, labels, heads), doubt)
+
+
+def _parse(path: PathLike, format: str | None) -> tuple[RuleReader, str]:
+    with closing(read_blocks(path)) as blocks:
+        first = next(blocks, b"\n")
+        format = format or ("cdec" if _HEAD_FIRST.match(first) else "moses")
+        reader = RuleReader(format)
+        try:
+            for block in chain([first], blocks):
+                reader.read(block)
+        except LineError as error:
+            raise InputError(
+                f"{path}, line {reader.line_number}: {error} (It was read as a {format} grammar; "
+                "--grammar-format names another.)"
+            ) from None
+    return reader, format
+
+
+def _tell_by_words(tokens: list[str]) -> tuple[str, str]:
+    """With named values, cdec's files and Joshua's differ only in their escapes."""
+    renamed = [token for token in tokens if "-" in token and _from_joshua(token) != token]
+    # Treebank tokenisers also write -lsb-, but never as part of [X] or |||.
+    if any(ESCAPES["cdec"].escape(word) != word for word in map(_from_joshua, renamed)):
+        return "joshua", ""
+    if renamed:
+        return "cdec", f"Joshua takes its word {renamed[0]} for {_from_joshua(renamed[0])}"
+    return "cdec", ""
+
+
+def _from_joshua(token: str) -> str:
+    return ESCAPES["joshua"].unescape(token)
+
+
+def _unescaped(
+    tokens: list[str], sides: Interner, unescape: Callable[[str], str]
+) -> tuple[list[str], Sequences]:
+    ids: dict[str, int] = {}
+    new_ids = [ids.setdefault(word, len(ids)) for word in map(unescape, tokens)]
+    rows = sides.to_sequences()
+    if len(ids) < len(tokens):  # two spellings of one word
+        rows = renumber_words(rows, new_ids)
+    return list(ids), rows

@@ -1,0 +1,85 @@
+"""Smaller grammars: cut to a size, or filtered to the sentences to be translated.
+
+Rules keep their order and their features.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus._tokens import split_tokens
+from scfg_sampler.grammar._matching import match_sides
+from scfg_sampler.grammar.grammar import Grammar, renumber_words
+
+
+def take_rules(grammar: Grammar, indices: ArrayLike) -> Grammar:
+    """The rules at `indices`, in that order; or those where a mask is true."""
+    rules = np.asarray(indices)
+    rules = np.flatnonzero(rules) if rules.dtype == bool else rules.astype(np.int64, copy=False)
+    entries = grammar.entries[rules]
+    parts = []
+    for column, rows in enumerate((grammar.sources, grammar.targets, grammar.links)):
+        is_used = np.zeros(len(rows), bool)
+        is_used[entries[:, column]] = True
+        entries[:, column] = np.cumsum(is_used, dtype=np.int32)[entries[:, column]] - 1
+        parts.append(rows.take(np.flatnonzero(is_used)))
+    return replace(
+        grammar,
+        sources=parts[0],
+        targets=parts[1],
+        links=parts[2],
+        entries=entries,
+        counts=grammar.counts[rules],
+        features=grammar.features.take(rules, axis=1),
+        heads=grammar.heads[rules],
+    )
+
+
+def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
+    """The `max_rules` most used rules, among them the best one-word rule of each word with one.
+
+    Of equally used rules, those with shorter source sides are kept, for they apply more often.
+    """
+    if max_rules >= len(grammar):
+        return grammar
+    if not grammar.counts.any():
+        raise InputError(
+            "--max-rules goes by counts, and this grammar has neither Moses's counts nor a "
+            "CountEF feature. Leave --max-rules out, or filter the grammar to a test set."
+        )
+    sides = grammar.entries[:, 0]
+    lengths = grammar.sources.lengths()[sides]
+    short = np.flatnonzero(lengths == 1)
+    short = short[np.argsort(-grammar.counts[short], kind="stable")]
+    symbols = grammar.sources.values[grammar.sources.offsets[sides[short]]]
+    distinct, firsts = np.unique(symbols, return_index=True)
+    needed = short[firsts[distinct >= 0]]
+    least = max(len(needed), 1)
+    if max_rules < least:
+        raise InputError(
+            f"--max-rules {max_rules} is too few to keep a rule for each of the {len(needed):,} "
+            f"source words that have one of their own. Give at least {least}."
+        )
+
+    worth = grammar.counts.copy()
+    worth[needed] = np.inf
+    lowest = np.partition(worth, -max_rules)[-max_rules]
+    is_kept = worth > lowest
+    tied = np.flatnonzero(worth == lowest)
+    is_kept[tied[np.argsort(lengths[tied], kind="stable")[: max_rules - is_kept.sum()]]] = True
+    return take_rules(grammar, is_kept)
+
+
+def filter_rules(grammar: Grammar, sentences: Iterable[str]) -> Grammar:
+    """The rules whose source side occurs in one of the tokenised `sentences`.
+
+    No span limit is assumed, so the sentences decode as before under any.
+    """
+    lines, tokens = split_tokens("\n".join(sentences).encode())
+    ids = {word: i for i, word in enumerate(grammar.source_words)}
+    n_words = len(grammar.source_words)
+    known = renumber_words(lines, [ids.get(token, n_words) for token in tokens])
+    return take_rules(grammar, match_sides(grammar.sources, known, n_words)[grammar.entries[:, 0]])

@@ -1,0 +1,40 @@
+"""A grammar as a binary file of plain arrays, which opens with no parsing."""
+
+from pathlib import Path
+
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.npz import get_json, get_rows, open_arrays, save_arrays
+from scfg_sampler.grammar.grammar import Grammar
+
+STORE_VERSION = 1
+
+_REMEDY = "Put back a good copy, or make the grammar again."
+_LISTS = ("source_words", "target_words")
+_TUPLES = ("feature_names", "labels")
+_ROWS = ("sources", "targets", "links")
+_ARRAYS = ("entries", "counts", "features", "heads")
+
+
+def save_grammar(grammar: Grammar, path: PathLike, note: str = "") -> None:
+    """Saves every field exactly, with a `note` that `read_note` gives back."""
+    save_arrays(
+        Path(path),
+        STORE_VERSION,
+        note=note,
+        strings={name: getattr(grammar, name) for name in _LISTS + _TUPLES},
+        **{name: getattr(grammar, name) for name in _ROWS + _ARRAYS},
+    )
+
+
+def open_grammar(path: PathLike) -> Grammar:
+    with open_arrays(Path(path), STORE_VERSION, _REMEDY) as arrays:
+        fields = get_json(arrays, "strings")
+        fields |= {name: tuple(fields[name]) for name in _TUPLES}
+        fields |= {name: get_rows(arrays, name) for name in _ROWS}
+        fields |= {name: arrays[name] for name in _ARRAYS}
+        return Grammar(**fields)
+
+
+def read_note(path: PathLike) -> str:
+    with open_arrays(Path(path), STORE_VERSION, _REMEDY) as arrays:
+        return str(arrays["note"])

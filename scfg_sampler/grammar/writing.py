@@ -1,0 +1,24 @@
+"""What the three formats' writers share."""
+
+from itertools import count
+
+import numpy as np
+
+from scfg_sampler.base.files import PathLike, packing
+from scfg_sampler.grammar._writer import RuleWriter
+from scfg_sampler.grammar.grammar import Grammar
+
+_RULES_PER_WRITE = 4096
+
+
+def write_lines(writer: RuleWriter, n_rules: int, path: PathLike) -> None:
+    with packing(path) as out:
+        for first in range(0, n_rules, _RULES_PER_WRITE):
+            out.write(writer.lines(first, _RULES_PER_WRITE))
+
+
+def glue_labels(grammar: Grammar, goal: str) -> tuple[str, list[str]]:
+    """A name like `goal` that no rule uses, and the labels to glue. Unknown words get X."""
+    names = (f"{goal}{number or ''}" for number in count())
+    heads = [grammar.labels[i] for i in np.flatnonzero(np.bincount(grammar.heads))]
+    return next(name for name in names if name not in grammar.labels), sorted({"X", *heads})
