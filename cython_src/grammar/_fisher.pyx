@@ -46,7 +46,7 @@ cdef double _significance(Table table, const double* log_factorials) noexcept no
     if table.both == 0 or table.neither == 0:
         return 0
     if <double>table.both * table.neither > <double>table.source * table.target:
-        return -_log_tail(table, log_factorials)
+        return -min(_log_tail(table, log_factorials), 0)
     # Fewer than expected: the other tail is the one whose terms fall.
     table = Table(table.source + 1, table.both - 1, table.neither - 1, table.target + 1)
     return -log1p(-exp(_log_tail(table, log_factorials)))

@@ -182,8 +182,7 @@ cdef class _Extractor:
                 left = Rest(rest.source_words - source_width(hole),
                             rest.target_words - target_width(hole),
                             rest.links - self.phrases.n_links(hole))
-                if (left.source_words and left.target_words > 0
-                        and (left.links or not limits.aligned_terminal)
+                if (left.source_words > 0 and (left.links or not limits.aligned_terminal)
                         and self._fits(hole, n_holes)):
                     self.holes[n_holes] = hole
                     self._search(n_holes + 1, left)

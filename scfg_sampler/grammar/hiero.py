@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from operator import index
 from typing import Any, Self
 
+import numpy as np
+
 from scfg_sampler.base.errors import check_choice, check_range
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._hiero import count_hiero
@@ -11,6 +13,8 @@ from scfg_sampler.grammar._occurrences import Occurrences
 from scfg_sampler.grammar._rule_counts import CountTable, FragmentReader, RuleCounts
 from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.selection import take_rules
+from scfg_sampler.grammar.significance import significances, threshold
 from scfg_sampler.sampling.settings import option_name
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -27,6 +31,7 @@ _RANGES = {
     "max_scope": (0, 99),
     "min_hole": (1, 10**6),
 }
+_ROUNDING = 1e-9  # of a sum of fractional counts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,10 +48,18 @@ class HieroSettings:
     adjacent_nonterminals: bool = False
     aligned_terminal: bool = True
     fractional: bool = False
+    min_count: float = 0.0
+    significance: str | float | None = None
+    most_significant: int | None = None
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
             check_range(option_name(name), index(getattr(self, name)), least, most)
+        check_range("--min-count", self.min_count, 0, 10**12)
+        if self.significance is not None:
+            threshold(self.significance, n_pairs=1)
+        if self.most_significant is not None:
+            check_range("--most-significant", index(self.most_significant), 1, 10**12)
 
     @classmethod
     def from_preset(cls, preset: str = "tight", **options: Any) -> Self:
@@ -57,6 +70,10 @@ class HieroSettings:
 def extract_hiero(corpus: Corpus, preset: str = "tight", **options: Any) -> Grammar:
     """The Hiero grammar of `corpus`. The options, fields of `HieroSettings`, amend the preset."""
     settings = HieroSettings.from_preset(preset, **options)
+    return _prune(_score(corpus, settings), corpus, settings)
+
+
+def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:
     table = _count(corpus, settings)
     occurrences = None
     if not settings.fractional:
@@ -68,3 +85,18 @@ def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
     counts = RuleCounts()
     count_hiero(FragmentReader(corpus, counts), asdict(settings))
     return counts.table()
+
+
+def _prune(grammar: Grammar, corpus: Corpus, settings: HieroSettings) -> Grammar:
+    if settings.min_count:
+        grammar = take_rules(grammar, grammar.counts >= settings.min_count - _ROUNDING)
+    if settings.significance is None and settings.most_significant is None:
+        return grammar
+    scores = significances(grammar, corpus, settings.max_span)
+    kept = np.flatnonzero(scores >= threshold(settings.significance or 0, len(corpus)))
+    if settings.most_significant is not None:
+        # Of equals, the more used rule wins, and then the shorter, which applies more often.
+        lengths = grammar.sources.lengths()[grammar.entries[kept, 0]]
+        order = np.lexsort((lengths, -grammar.counts[kept], -scores[kept]))
+        kept = np.sort(kept[order[: settings.most_significant]])
+    return take_rules(grammar, kept)

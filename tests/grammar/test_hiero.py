@@ -1,15 +1,18 @@
 """Hiero extraction against a naive twin."""
 
 import random
+from collections import Counter
+from math import log10
 
 import pytest
 
 from scfg_sampler import corpus_from_pairs
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
+from scfg_sampler.grammar.significance import significances
 
-from support.naive_hiero import hiero_counts
-from support.pairs import corpus_of, random_pair, scattered_pair
+from support.naive_hiero import hiero_counts, n_occurrences
+from support.pairs import corpus_of, random_corpus, random_pair, scattered_pair
 
 
 def random_options(rng):
@@ -42,6 +45,42 @@ def test_rules_counts_and_links_equal_the_twin(seed):
     assert not expected
 
 
+@pytest.mark.parametrize("max_span", [4, 10])
+def test_probabilities_given_the_source(max_span):
+    corpus = random_corpus(random.Random(max_span), 12, 7)
+    rules = list(extract_hiero(corpus, max_span=max_span, adjacent_nonterminals=True))
+    totals = Counter()
+    for rule in rules:
+        totals[rule.source] += rule.count
+    texts = [pair.source for pair in corpus]
+    in_text = {side: sum(n_occurrences(side, text, max_span) for text in texts) for side in totals}
+    for rule in rules:
+        for name, total in (("EgivenF", totals), ("EgivenFCoherent", in_text)):
+            expected = log10(total[rule.source] / rule.count)
+            assert rule.features[name] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("preset", ["tight", "moses"])
+def test_pruning_keeps_the_best_rules_as_they_were(preset):
+    corpus = random_corpus(random.Random(0), 60, 5, "abcd")
+    grammar = extract_hiero(corpus, preset)
+    rules, scores = list(grammar), significances(grammar, corpus, 10)
+    frequent = [rule for rule in rules if round(rule.count, 6) >= 2]
+    significant = [rule for rule, score in zip(rules, scores, strict=True) if score >= 5]
+    assert 0 < len(frequent) < len(rules) > len(significant) > 0
+    assert list(extract_hiero(corpus, preset, min_count=2)) == frequent
+    assert list(extract_hiero(corpus, preset, significance=5)) == significant
+    assert list(extract_hiero(corpus, preset, most_significant=len(significant))) == significant
+    both = extract_hiero(corpus, preset, min_count=2, significance=5)
+    assert list(both) == [rule for rule in frequent if rule in significant]
+
+
+def test_alpha_is_the_significance_of_a_pair_seen_once():
+    corpus = corpus_of(*(f"{w[0]} ||| {w[1]} ||| 0-0" for w in ["aA", "bB", "bB", "cC", "cD"]))
+    assert list(map(str, extract_hiero(corpus, significance="alpha+epsilon"))) == ["b → B"]
+    assert list(map(str, extract_hiero(corpus, significance="alpha-epsilon"))) == ["a → A", "b → B"]
+
+
 def test_the_rules_of_a_small_pair():
     grammar = extract_hiero(corpus_of("a de b ||| B A ||| 0-1 2-0"))
     assert set(map(str, grammar)) == {
@@ -54,12 +93,18 @@ def test_the_rules_of_a_small_pair():
 
 
 def test_limits_that_no_rule_meets_give_an_empty_grammar():
-    assert len(extract_hiero(corpus_of("a b ||| A ||| 0-0 1-0"), max_span=1)) == 0
+    corpus = corpus_of("a b ||| A ||| 0-0 1-0")
+    assert len(extract_hiero(corpus, max_span=1, min_count=1, most_significant=1)) == 0
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"max_span": 0}, "--max-span cannot be 0"), ({"preset": "x"}, "one of tight, moses")],
+    [
+        ({"max_span": 0}, "--max-span cannot be 0"),
+        ({"preset": "x"}, "one of tight, moses"),
+        ({"significance": "nan"}, "give alpha"),
+        ({"most_significant": 0}, "--most-significant cannot be 0"),
+    ],
 )
 def test_bad_settings_are_named(options, message):
     with pytest.raises(InputError, match=message):

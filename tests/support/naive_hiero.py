@@ -43,7 +43,7 @@ def fragments(pair, phrase, phrases, settings):
                 continue
             source, target = (layout(phrase, holes, side) for side in (0, 1))
             if (
-                max(source) >= 0 <= max(target)
+                max(source) >= 0
                 and len(source) <= settings.max_source_symbols
                 and len(target) <= settings.max_target_symbols
                 and sum(max(two) < 0 for two in pairwise((-1, *source, -1))) <= settings.max_scope

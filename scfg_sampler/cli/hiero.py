@@ -1,0 +1,72 @@
+"""`scfg hiero`."""
+
+import argparse
+from typing import Any
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.common import add_corpus_arguments, corpus_from_arguments
+from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
+from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
+from scfg_sampler.sampling.settings import option_name
+
+_LIMITS = {
+    "max_span": "words on either side of the phrase pair that a rule comes from",
+    "max_source_symbols": "words and nonterminals in a rule's source",
+    "max_target_symbols": "and in its target",
+    "max_nonterminals": "in a rule",
+    "max_scope": "places where a source nonterminal touches the rule's edge or another one",
+    "min_hole": "source words that a nonterminal stands for",
+    "tight": "a phrase begins and ends with aligned words",
+    "adjacent_nonterminals": "nonterminals may be neighbours in the source",
+    "aligned_terminal": "a rule keeps at least one link",
+    "fractional": "a phrase pair's rules share a count of 1",
+}
+_PRUNING = {
+    "min_count": (float, "X", "keep rules with at least this count"),
+    "significance": (
+        str,
+        "LEVEL",
+        "keep rules that pass Fisher's test: alpha+epsilon, alpha-epsilon or a value of -ln p",
+    ),
+    "most_significant": (int, "N", "keep the N rules that do best in that test"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    add_export_arguments(parser)
+    group = parser.add_argument_group("extraction", "An option amends the preset.")
+    group.add_argument(
+        "--preset",
+        choices=PRESETS,
+        default="tight",
+        help="Chiang's tight phrases, or the defaults of Moses (default: tight)",
+    )
+    for name, meaning in _LIMITS.items():
+        default = getattr(HieroSettings, name)
+        moses = f"; moses: {_shown(PRESETS['moses'][name])}" if name in PRESETS["moses"] else ""
+        kind: dict[str, Any] = {"type": int, "metavar": "N"}
+        if isinstance(default, bool):
+            kind = {"action": argparse.BooleanOptionalAction}
+        group.add_argument(
+            option_name(name), help=f"{meaning} (default: {_shown(default)}{moses})", **kind
+        )
+    group = parser.add_argument_group("pruning", "The rules that stay keep their features.")
+    for name, (convert, metavar, meaning) in _PRUNING.items():
+        group.add_argument(option_name(name), type=convert, metavar=metavar, help=meaning)
+
+
+def _shown(value: int) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    given = {name: getattr(arguments, name) for name in (*_LIMITS, *_PRUNING)}
+    options = {name: value for name, value in given.items() if value is not None}
+    HieroSettings.from_preset(arguments.preset, **options)  # checked before any file is read
+    inputs = [arguments.source, arguments.target, arguments.alignment, arguments.bitext]
+    check_export(arguments, inputs)
+    grammar = extract_hiero(corpus_from_arguments(arguments), arguments.preset, **options)
+    if not len(grammar):
+        raise InputError("no rule is left. Loosen the limits or the pruning, or check the links.")
+    export(grammar, arguments)
