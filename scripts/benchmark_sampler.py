@@ -5,7 +5,6 @@ import gzip
 import re
 import shlex
 import statistics
-import subprocess
 import tempfile
 import time
 from itertools import islice
@@ -85,13 +84,16 @@ def peer(arguments: argparse.Namespace, scratch: Path) -> None:
             f"log-likelihood {chain.log_likelihood():,.0f}"
         )
     if arguments.rochester:
-        options = ["--type", "--model=DP", "--alpha=5", "--iter=30", f"--dump={scratch / 'dump'}"]
-        measure([*shlex.split(arguments.rochester), *options, *files], stdout=subprocess.DEVNULL)
+        options = ["--type", "--model=DP", "--alpha=5", f"--dump={scratch / 'dump'}"]
+        start_up, whole = (
+            measure([*shlex.split(arguments.rochester), *options, iters, *files]).cpu_seconds
+            for iters in ("--iter=0", "--iter=30")
+        )
         log = (scratch / "dump" / "log").read_text()
-        theirs = sum(map(float, re.findall(r"iteration time: (\S+)", log)))
+        theirs = whole - start_up
         likelihood = float(re.findall(r"loglikelihood: (\S+)", log)[-1])
         print(
-            f"the Rochester program: {theirs:.0f} s, {theirs / ours:,.0f} times as long, "
+            f"the Rochester program: {theirs:.0f} CPU s, {theirs / ours:,.0f} times as long, "
             f"log-likelihood {likelihood:,.0f}"
         )
 

@@ -1,0 +1,59 @@
+"""The options that make a decoder, which several commands share."""
+
+import argparse
+
+from scfg_sampler.base.threads import available_cores
+from scfg_sampler.cli.common import notice
+from scfg_sampler.grammar.formats import load_grammar
+from scfg_sampler.translation.arpa import read_arpa
+from scfg_sampler.translation.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.weights import read_weights
+
+_SEARCH = {
+    "pop_limit": "candidates taken for each span",
+    "span_limit": "the most source words under one rule of the grammar",
+}
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--grammar", metavar="FILE", required=True, help="cdec, Moses or Joshua")
+    group.add_argument("--lm", metavar="FILE", help="a language model in ARPA format")
+    group.add_argument(
+        "--weights", metavar="FILE", help="a name and a number a line (default: untuned weights)"
+    )
+
+
+def add_search_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("search")
+    for name, meaning in _SEARCH.items():
+        group.add_argument(
+            "--" + name.replace("_", "-"),
+            type=int,
+            metavar="N",
+            default=argparse.SUPPRESS,
+            help=f"{meaning} (default: {getattr(SearchOptions, name)})",
+        )
+    group.add_argument(
+        "--threads", type=int, metavar="N", default=available_cores(), help="default: all cores"
+    )
+
+
+def given_search_options(arguments: argparse.Namespace) -> dict[str, int]:
+    return {name: value for name, value in vars(arguments).items() if name in _SEARCH}
+
+
+def decoder_from_arguments(arguments: argparse.Namespace) -> Decoder:
+    options = SearchOptions(**given_search_options(arguments))
+    weights = read_weights(arguments.weights) if arguments.weights else None
+    lm = read_arpa(arguments.lm) if arguments.lm else None
+    decoder = Decoder(load_grammar(arguments.grammar), lm, weights, options)
+    if lm is None:
+        notice("Note: with no --lm, nothing judges how fluent a translation is.")
+    if weights and (unused := [name for name in weights if name not in decoder.feature_names]):
+        notice(f"Note: the model has no feature {', '.join(unused)}, so its weight is unused.")
+    if weights and (missing := [n for n in decoder.grammar.feature_names if n not in weights]):
+        notice(f"Note: {arguments.weights} has no weight for {', '.join(missing[:20])}: using 0.")
+    if decoder.n_cyclic_rules:
+        notice(f"Note: {decoder.n_cyclic_rules:,} unary rules close a cycle and are not used.")
+    return decoder

@@ -1,0 +1,89 @@
+"""`scfg translate`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any, BinaryIO
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import replacing
+from scfg_sampler.cli.decoding import (
+    add_model_arguments,
+    add_search_arguments,
+    decoder_from_arguments,
+)
+from scfg_sampler.grammar.escaping import escape
+from scfg_sampler.translation.kbest import Derivation, KBest
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_arguments(parser)
+    add_search_arguments(parser)
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--kbest", type=int, metavar="K", help="write K lines 'id ||| text ||| features ||| total'"
+    )
+    group.add_argument("--unique", action="store_true", help="with --kbest: no text twice")
+    group.add_argument(
+        "--derivations", metavar="FILE", help="write each output line's rules there, as JSON"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    decoder = decoder_from_arguments(arguments)
+    k = 1 if arguments.kbest is None else arguments.kbest
+    with ExitStack() as stack:
+        trees = arguments.derivations and stack.enter_context(replacing(arguments.derivations))
+        results = decoder.decode_all(_input_lines(), k, arguments.unique, arguments.threads)
+        for number, result in enumerate(results):
+            if arguments.kbest is None:
+                lines = result.texts
+            else:
+                lines = _kbest_lines(number, result, decoder.feature_names)
+            sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
+            sys.stdout.buffer.flush()
+            if trees:
+                _write_derivations(number, result, trees)
+
+
+def _input_lines() -> Iterator[str]:
+    # A stream of its own: a thread that waits on sys.stdin would hold its lock at exit.
+    with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+        for number, line in enumerate(stream, 1):
+            try:
+                yield line.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                raise InputError(
+                    f"standard input, line {number}: the text is not UTF-8. Unpack it if it is "
+                    "compressed, or convert it with iconv."
+                ) from None
+
+
+def _kbest_lines(number: int, result: KBest, names: tuple[str, ...]) -> list[str]:
+    lines = []
+    for text, values, score in zip(
+        result.texts, result.features.tolist(), result.scores.tolist(), strict=True
+    ):
+        if "|||" in text:
+            text = " ".join(escape(word) if "|||" in word else word for word in text.split(" "))
+        features = " ".join(f"{n}={v:.9g}" for n, v in zip(names, values, strict=True) if v)
+        lines.append(f"{number} ||| {text} ||| {features} ||| {score:.9g}")
+    return lines
+
+
+def _write_derivations(number: int, result: KBest, stream: BinaryIO) -> None:
+    for rank, text in enumerate(result.texts):
+        record = {"id": number, "text": text, "trees": [*map(_to_json, result.derivation(rank))]}
+        stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
+
+
+def _to_json(tree: Derivation) -> dict[str, Any]:
+    return {
+        "span": [tree.start, tree.end],
+        "head": tree.rule.head,
+        "source": tree.rule.source,
+        "target": tree.rule.target,
+        "children": [*map(_to_json, tree.children)],
+    }

@@ -1,0 +1,11 @@
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.translation._language_model import LanguageModel
+from scfg_sampler.translation._rule_trie import RuleTrie
+
+OWN_FEATURES: tuple[str, ...]
+
+class Productions:
+    def __init__(
+        self, grammar: Grammar, trie: RuleTrie, lm: LanguageModel, lm_words: Ids, weights: Floats
+    ) -> None: ...
