@@ -75,7 +75,9 @@ cdef class LanguageModel:
                     if ngram == NULL:
                         return False
                 ngram.log_probability = log_probabilities[row]
-                ngram.backoff = backoffs[row] if words.shape[1] < self.order else 0
+                # Some files give a back-off to n-grams that can be the context of nothing.
+                if words.shape[1] < self.order and ngram.word != self.end_word:
+                    ngram.backoff = backoffs[row]
         return True
 
     cdef Ngram* _ensure(self, Ngram* context, int32_t word) noexcept nogil:

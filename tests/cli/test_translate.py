@@ -16,7 +16,12 @@ def translate(text, *options):
 def parse(lines):
     rows = [line.split(" ||| ") for line in lines.splitlines()]
     return [
-        (number, text, {n: float(v) for n, v in (f.split("=") for f in values.split())}, float(total))
+        (
+            number,
+            text,
+            {n: float(v) for n, v in (f.split("=") for f in values.split())},
+            float(total),
+        )
         for number, text, values, total in rows
     ]
 

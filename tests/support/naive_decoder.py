@@ -47,7 +47,9 @@ def all_derivations(rules, entries, words, span_limit):
         if not symbols or start == end:
             return [()] if not symbols and start == end else []
         if isinstance(symbols[0], str):
-            return matches(symbols[1:], labels, start + 1, end) if words[start] == symbols[0] else []
+            return (
+                matches(symbols[1:], labels, start + 1, end) if words[start] == symbols[0] else []
+            )
         return [
             (part, *rest)
             for split in range(start + 1, end + 1)

@@ -32,12 +32,16 @@ def load(tmp_path, rules):
 
 
 def yield_of(tree):
-    parts = [[s] if isinstance(s, str) else yield_of(tree.children[s - 1]) for s in tree.rule.target]
+    parts = [
+        [s] if isinstance(s, str) else yield_of(tree.children[s - 1]) for s in tree.rule.target
+    ]
     return [word for part in parts for word in part]
 
 
 def cover_of(tree):
-    parts = [[s] if isinstance(s, str) else cover_of(tree.children[s - 1]) for s in tree.rule.source]
+    parts = [
+        [s] if isinstance(s, str) else cover_of(tree.children[s - 1]) for s in tree.rule.source
+    ]
     assert sum(map(len, parts)) == tree.end - tree.start
     return [word for part in parts for word in part]
 

@@ -13,12 +13,10 @@ def joinings(rng, words):
     """The same text left to right, right to left, and as random trees."""
 
     def tree(part):
-        if len(part) < 2 and rng.random() < 0.8:
+        if len(part) < 2:
             return part
         split = rng.randint(0, len(part))
-        return rng.choice(
-            [[tree(part[:split]), tree(part[split:])], [tree(part[:split]), *part[split:]]]
-        )
+        return [tree(part[:split]), *([tree(part[split:])] if rng.random() < 0.8 else part[split:])]
 
     from_the_right = []
     for word in reversed(words):
