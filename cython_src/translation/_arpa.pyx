@@ -1,48 +1,57 @@
-"""The n-gram lines of an ARPA file, read and written."""
+"""The lines of an ARPA file, read and written."""
 
 cimport cython
-from libc.math cimport NAN, fabs, isfinite, llrint
-from libc.stdint cimport int32_t, uint64_t
+from libc.math cimport isfinite
+from libc.stdint cimport int32_t
 from libcpp.string cimport string
 
 from scfg_sampler.base._interner cimport ABSENT, Interner
-from scfg_sampler.grammar._text cimport Spelling, append_integer
+from scfg_sampler.grammar._scanner cimport Token, next_token, parse_real, skip_spaces, spelt
+from scfg_sampler.grammar._text cimport Spelling, append_decimal
 
 import numpy as np
 
-from scfg_sampler.translation.ngram_model import NEVER, SPECIAL_WORDS, UNKNOWN, Ngrams
+from scfg_sampler.translation.ngram_model import NEVER, SPECIAL_WORDS, Ngrams
+
+cdef enum:
+    N_PLACES = 7  # as fine as a float is from 1 up
+
+
+class LineError(Exception):
+    """What is wrong with the reader's current line."""
 
 
 @cython.final
-cdef class NgramReader:
-    """Reads the sections of `text`, unigrams first. A ValueError is about the line at `offset`."""
+cdef class ArpaReader:
+    """Reads the lines that are not blank, from an iterator of blocks that end with LF."""
 
-    cdef bytes text
+    cdef readonly Py_ssize_t line_number
+    cdef readonly list words
+    cdef object blocks
+    cdef bytes block
+    # The cursor, which rests on a line's LF once the line is read; and the block's last LF.
     cdef const char* at
-    cdef const char* end
-    cdef const char* token
+    cdef const char* last
+    cdef Token token
     cdef Interner vocabulary
 
-    def __init__(self, bytes text not None):
-        self.text = text
-        self.at = text
-        self.end = self.at + len(text)
+    def __init__(self, blocks):
+        self.blocks = blocks
+        self.words = list(SPECIAL_WORDS)
         self.vocabulary = Interner()
-        special = [word.encode() for word in SPECIAL_WORDS]
-        if special[UNKNOWN] not in text:
-            special[UNKNOWN] = b"<UNK>"
-        for word in special:
+        for word in map(str.encode, SPECIAL_WORDS):
             self.vocabulary.intern(<const char*>word, len(word))
 
-    @property
-    def offset(self):
-        return self.at - <const char*>self.text
+    def line(self):
+        """The next line with single spaces, or "" at the end of the file."""
+        tokens = []
+        if self._next_line():
+            while self._next_token():
+                tokens.append(spelt(self.token))
+        return " ".join(tokens)
 
-    def words(self):
-        return SPECIAL_WORDS + self.vocabulary.to_strings()[len(SPECIAL_WORDS):]
-
-    def read(self, Py_ssize_t offset, int order, Py_ssize_t n_ngrams):
-        """The `n_ngrams` lines that follow `offset`."""
+    def ngrams(self, int order, Py_ssize_t n_ngrams):
+        """The next `n_ngrams` lines. Unigrams add to `words`."""
         ngrams = Ngrams(
             np.empty((n_ngrams, order), np.int32),
             np.empty(n_ngrams, np.float32),
@@ -51,95 +60,58 @@ cdef class NgramReader:
         cdef int32_t[:, ::1] words = ngrams.words
         cdef float[::1] log_probabilities = ngrams.log_probabilities, backoffs = ngrams.backoffs
         cdef Interner seen = Interner(order * sizeof(int32_t))
-        cdef float never = NEVER
-        cdef double value
+        cdef float value, never = NEVER
         cdef Py_ssize_t row, i
-        self.at = <const char*>self.text + min(offset, len(self.text))
         for row in range(n_ngrams):
-            while not self._next_token() and self.at != self.end:
-                self.at += 1
-            if self.token == self.end or self.token[0] == c"\\":
-                raise ValueError(f"only {row:,} of the {n_ngrams:,} {order}-grams are there")
-            value = self._number()
+            if not self._next_line() or self.at[0] == c"\\":
+                raise LineError(f"only {row:,} of the {n_ngrams:,} {order}-grams are there")
+            self._next_token()
+            value = parse_real(self.token)
             if not value <= 0:
-                raise ValueError(f"{self._shown()} is not a log probability, which is at most 0")
-            log_probabilities[row] = value if isfinite(<float>value) else never
+                raise LineError(f"{spelt(self.token)!r} is not a log probability, of at most 0")
+            log_probabilities[row] = value if isfinite(value) else never
             for i in range(order):
                 if not self._next_token():
-                    raise ValueError(f"this {order}-gram ends after {i} of its words")
+                    raise LineError(f"this {order}-gram ends after {i} of its words")
                 words[row, i] = self._word(order == 1)
             if seen.intern(&words[row, 0], order * sizeof(int32_t)) != row:
-                raise ValueError(f"this {order}-gram is there twice")
+                raise LineError(f"this {order}-gram is there twice")
             if self._next_token():
-                backoffs[row] = self._number()
+                backoffs[row] = parse_real(self.token)
                 if not isfinite(backoffs[row]):
-                    raise ValueError(f"{self._shown()} is not a back-off weight")
+                    raise LineError(f"{spelt(self.token)!r} is not a back-off weight")
                 if self._next_token():
-                    raise ValueError(f"{self._shown()} follows the back-off weight")
+                    raise LineError(f"{spelt(self.token)!r} follows the back-off weight")
         return ngrams
 
-    cdef inline bint _next_token(self) noexcept:
-        # Moves `token` and `at` to the ends of the line's next token, if it has one.
-        cdef const char* at = self.at
-        while at != self.end and at[0] != c"\n" and is_space(at[0]):
-            at += 1
-        self.token = at
-        while at != self.end and not is_space(at[0]):
-            at += 1
-        self.at = at
-        return at != self.token
+    cdef bint _next_line(self) except -1:
+        while True:
+            if self.at != self.last:
+                self.at += 1
+            else:
+                self.block = next(self.blocks, None)
+                if self.block is None:
+                    return False
+                self.at = self.block
+                self.last = self.at + len(self.block) - 1
+            self.line_number += 1
+            self.at = skip_spaces(self.at)
+            if self.at[0] != c"\n":
+                return True
 
-    cdef str _shown(self):
-        return repr(self.token[:self.at - self.token].decode())
+    cdef inline bint _next_token(self) noexcept:
+        next_token(&self.at, &self.token)  # whose result would end the line at |||, a word here
+        return self.token.start != self.token.end
 
     cdef int32_t _word(self, bint is_unigram) except -1:
-        cdef size_t size = self.at - self.token
-        cdef int32_t word = self.vocabulary.find(self.token, size)
+        cdef size_t size = self.token.end - self.token.start
+        cdef int32_t word = self.vocabulary.find(self.token.start, size)
         if word != ABSENT:
             return word
         if not is_unigram:
-            raise ValueError(f"the word {self._shown()} is not among the 1-grams")
-        return self.vocabulary.intern(self.token, size)
-
-    cdef double _number(self) except? 1:
-        # NaN if the token is none. Fifteen digits and their power of ten are exact in a double.
-        cdef const char* at = self.token + (self.token[0] == c"-")
-        cdef const char* first = at
-        cdef uint64_t digits = 0, scale = 1
-        while at != self.at and c"0" <= at[0] <= c"9":
-            digits = 10 * digits + (at[0] - c"0")
-            at += 1
-        if at != first and at != self.at and at[0] == c".":
-            at += 1
-            while at != self.at and c"0" <= at[0] <= c"9":
-                digits = 10 * digits + (at[0] - c"0")
-                scale *= 10
-                at += 1
-        if at == self.at and 0 < at - first <= 15:
-            return (1.0 if first == self.token else -1.0) * digits / scale
-        try:
-            return float(self.token[:self.at - self.token])
-        except ValueError:
-            return NAN
-
-
-cdef inline bint is_space(char byte) noexcept nogil:
-    return byte == c" " or c"\t" <= byte <= c"\r"
-
-
-cdef int _append_log(string* out, double value) except -1 nogil:
-    # Seven places are as fine as a float is from 1 up.
-    cdef unsigned long long scaled = llrint(fabs(value) * 10_000_000)
-    cdef unsigned int fraction = scaled % 10_000_000
-    if value < 0 and scaled:
-        out.push_back(c"-")
-    append_integer(out, scaled // 10_000_000)
-    if fraction:
-        out.push_back(c".")
-    while fraction:
-        out.push_back(c"0" + fraction // 1_000_000)
-        fraction = fraction % 1_000_000 * 10
-    return 0
+            raise LineError(f"the word {spelt(self.token)!r} is not among the 1-grams")
+        self.words.append(self.token.start[:size].decode())
+        return self.vocabulary.intern(self.token.start, size)
 
 
 def format_ngrams(ngrams, Spelling spelling not None, rows, bint with_backoffs):
@@ -151,12 +123,12 @@ def format_ngrams(ngrams, Spelling spelling not None, rows, bint with_backoffs):
     cdef Py_ssize_t row
     with nogil:
         for row in range(words.shape[0]):
-            _append_log(&out, log_probabilities[row])
+            append_decimal(&out, log_probabilities[row], N_PLACES)
             out.push_back(c"\t")
             spelling.append(&out, &words[row, 0], words.shape[1])
             out.pop_back()
             if with_backoffs:
                 out.push_back(c"\t")
-                _append_log(&out, backoffs[row])
+                append_decimal(&out, backoffs[row], N_PLACES)
             out.push_back(c"\n")
     return <bytes>out

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
+from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.links import Link, unpack_links
 
 
@@ -59,6 +60,12 @@ class Corpus:
     def n_words(self) -> int:
         """Tokens on both sides."""
         return len(self.source.values) + len(self.target.values)
+
+    def columns(self) -> tuple[Column, Column]:
+        return (
+            Column("the sources", self.source, self.source_words),
+            Column("the targets", self.target, self.target_words),
+        )
 
     def digest(self) -> str:
         """A SHA-256 of the pairs, whatever files they came from."""

@@ -1,58 +1,60 @@
 """The ARPA format of back-off n-gram models, with KenLM's conventions."""
 
 import re
-from pathlib import Path
+from contextlib import closing
 
 import numpy as np
-from xopen import xopen
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, TextFile, read_text, replacing
+from scfg_sampler.base.files import PathLike, packing, read_blocks
 from scfg_sampler.grammar._text import Spelling
-from scfg_sampler.translation._arpa import NgramReader, format_ngrams
-from scfg_sampler.translation.ngram_model import BEGIN, END, NgramModel, Ngrams
+from scfg_sampler.translation._arpa import ArpaReader, LineError, format_ngrams
+from scfg_sampler.translation.ngram_model import BEGIN, END, UNKNOWN, NgramModel, Ngrams
 
 _ABSENT_UNKNOWN = -100.0
 """The log probability of an unknown word in a model without <unk>."""
 _NGRAMS_PER_WRITE = 16384
-_DATA = re.compile(rb"^[ \t]*\\data\\\s", re.MULTILINE)
-_COUNT = re.compile(rb"\s*ngram\s+(\d+)\s*=\s*(\d+)")
-_NEXT_TOKEN = re.compile(rb"\s*(\S*)")
 
 
-def read_arpa(path: PathLike, encoding: str = "utf-8") -> NgramModel:
-    """Reads a plain or compressed ARPA file."""
-    text = read_text(path, encoding)
-    counts, offset = _read_counts(text)
-    reader = NgramReader(text.utf8)
-    orders = []
-    for order, count in enumerate(counts, 1):
-        offset = _skip(text, offset, f"\\{order}-grams:")
-        if count > len(text.utf8) - offset:
-            raise _error(text, offset, f"the file is too short for its {count:,} {order}-grams")
+def read_arpa(path: PathLike) -> NgramModel:
+    """Reads a plain or compressed ARPA file in UTF-8."""
+    with closing(read_blocks(path)) as blocks:
+        reader = ArpaReader(blocks)
+        while (line := reader.line()) != "\\data\\":
+            if line in ("", "iARPA"):
+                raise InputError(
+                    f"{path} is not an ARPA file, which is text that starts with \\data\\. "
+                    "Give the model in that form, or make one with scfg lm."
+                )
         try:
-            orders.append(reader.read(offset, order, count))
-        except ValueError as error:
-            raise _error(text, reader.offset, str(error)) from None
-        offset = reader.offset
-    _skip(text, _skip(text, offset, "\\end\\"), "")
-    words = reader.words()
+            orders = _read_orders(reader)
+        except LineError as error:
+            raise InputError(
+                f"{path}, line {reader.line_number}: {error}. Copy or estimate the model again."
+            ) from None
+        except UnicodeDecodeError:
+            raise InputError(
+                f"{path}, line {reader.line_number}: the text is not UTF-8. Convert it with iconv."
+            ) from None
+    words = reader.words
     for word in (BEGIN, END):
         if word not in orders[0].words:
             raise InputError(
-                f"{text.name}: {words[word]} is not among the 1-grams. Estimate the model with "
+                f"{path}: {words[word]} is not among the 1-grams. Estimate the model with "
                 "sentence boundaries, as scfg lm does."
             )
+    if UNKNOWN not in orders[0].words and "<UNK>" in words:
+        for ngrams in orders:
+            ngrams.words[ngrams.words == words.index("<UNK>")] = UNKNOWN
     orders[0] = _by_word(orders[0], len(words))
     orders[-1].backoffs[:] = 0  # the longest n-grams are never a context
     return NgramModel(words, orders)
 
 
 def write_arpa(model: NgramModel, path: PathLike) -> None:
-    """Writes the model, gzipped if the name ends in .gz."""
+    """Writes the model, compressed if the name ends in .gz, .bz2 or .xz."""
     spelling = Spelling(model.words, [], in_order=False)
-    packing = "gz" if Path(path).suffix == ".gz" else None
-    with replacing(path) as stream, xopen(stream, "wb", threads=0, format=packing) as out:
+    with packing(path) as out:
         out.write(b"\\data\\\n")
         for order, ngrams in enumerate(model.orders, 1):
             out.write(b"ngram %d=%d\n" % (order, len(ngrams.words)))
@@ -64,37 +66,26 @@ def write_arpa(model: NgramModel, path: PathLike) -> None:
         out.write(b"\n\\end\\\n")
 
 
-def _read_counts(text: TextFile) -> tuple[list[int], int]:
-    """The number of n-grams of each order, and where the header ends."""
-    data = _DATA.search(text.utf8)
-    if data is None or text.utf8.startswith(b"iARPA"):
-        raise InputError(
-            f"{text.name} is not an ARPA file, which starts with \\data\\. Make one from text "
-            "with scfg lm."
-        )
+def _read_orders(reader: ArpaReader) -> list[Ngrams]:
     counts: list[int] = []
-    offset = data.end()
-    while (line := _COUNT.match(text.utf8, offset)) and int(line[1]) == len(counts) + 1:
-        counts.append(int(line[2]))
-        offset = line.end()
-    if line or not counts:
-        raise _error(text, line.end() if line else offset, f"expected 'ngram {len(counts) + 1}='")
-    return counts, offset
+    while (line := reader.line()) != "\\1-grams:" or not counts:
+        count = re.fullmatch(rf"ngram {len(counts) + 1} ?= ?([0-9]{{1,9}})", line)
+        if count is None:
+            raise _unexpected(f"'ngram {len(counts) + 1}=COUNT', under a billion", line)
+        counts.append(int(count[1]))
+    orders = []
+    for order, n_ngrams in enumerate(counts, 1):
+        orders.append(reader.ngrams(order, n_ngrams))
+        heading = f"\\{order + 1}-grams:" if order < len(counts) else "\\end\\"
+        if (line := reader.line()) != heading:
+            raise _unexpected(f"{heading} after {n_ngrams:,} {order}-grams", line)
+    if line := reader.line():
+        raise _unexpected("the end of the file", line)
+    return orders
 
 
-def _skip(text: TextFile, offset: int, expected: str) -> int:
-    """Where the next token ends, which must be `expected`. The end of the file is ""."""
-    token = _NEXT_TOKEN.match(text.utf8, offset)
-    assert token is not None
-    if token[1].decode() != expected:
-        wanted, found = (t or "the end of the file" for t in (expected, token[1].decode()))
-        raise _error(text, token.start(1), f"expected {wanted}, not {found}")
-    return token.end()
-
-
-def _error(text: TextFile, offset: int, cause: str) -> InputError:
-    line = text.utf8.count(b"\n", 0, offset) + 1
-    return InputError(f"{text.name}, line {line}: {cause}. Copy or estimate the model again.")
+def _unexpected(wanted: str, line: str) -> LineError:
+    return LineError(f"expected {wanted}, not {line[:60] or 'the end of the file'}")
 
 
 def _by_word(unigrams: Ngrams, n_words: int) -> Ngrams:

@@ -14,7 +14,7 @@ from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar.escaping import escape
 from scfg_sampler.translation.ngram_model import BEGIN, END, SPECIAL_WORDS
 
-Text = Corpus | PathLike | Iterable[str]
+Text = Corpus | Column | PathLike | Iterable[str]
 """A corpus's target side, a file with a sentence on each line, or the sentences themselves."""
 
 
@@ -31,7 +31,7 @@ class NgramCounts(NamedTuple):
 
 def join_texts(texts: Sequence[Text], encoding: str) -> tuple[Ids, list[str]]:
     """All sentences end to end, each between <s> and </s>, and the word for each id."""
-    columns = [_column(text, encoding) for text in texts]
+    columns = [read_column(text, encoding) for text in texts]
     spellings = [list(map(escape, column.tokens)) for column in columns]
     words = SPECIAL_WORDS + sorted(set().union(*spellings))
     ids = {word: number for number, word in enumerate(words)}
@@ -67,9 +67,11 @@ def count_ngrams(tokens: Ids, n_words: int, order: int) -> Iterator[NgramCounts]
         ending[ends] = np.cumsum(is_first, dtype=np.int32) - 1
 
 
-def _column(text: Text, encoding: str) -> Column:
+def read_column(text: Text, encoding: str) -> Column:
+    if isinstance(text, Column):
+        return text
     if isinstance(text, Corpus):
-        return Column("the corpus", text.target, text.target_words)
+        return text.columns()[1]
     if isinstance(text, str | OsPath):
         column = Column.of(read_text(text, encoding))
     else:

@@ -76,10 +76,10 @@ def test_unknown_word_in_capitals(tmp_path):
     [
         ("\\data\\", "", "not an ARPA file"),
         ("\\data\\", "iARPA\n\\data\\", "not an ARPA file"),
-        ("ngram 2", "ngram 3", "line 3: expected 'ngram 2='"),
+        ("ngram 2", "ngram 3", "line 3: expected 'ngram 2="),
         ("1=4", "1=5", "line 11: only 4 of the 5 1-grams"),
-        ("1=4", "1=3", r"line 9: expected \\2-grams:, not -2"),
-        ("1=4", "1=99999999999999999999", "too short"),
+        ("1=4", "1=3", r"line 9: expected \\2-grams: after 3 1-grams, not -2"),
+        ("1=4", "1=99999999999999999999", "line 2: .* under a billion"),
         ("-1.5", "1.5", "line 6: '1.5' is not a log probability"),
         ("-1.5", "-1,5", "line 6: '-1,5' is not a log probability"),
         ("-1.5", "-", "line 6: '-' is not a log probability"),
@@ -96,6 +96,18 @@ def test_unknown_word_in_capitals(tmp_path):
 def test_damage_is_named(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, SMALL.replace(old, new))
+
+
+def test_other_encodings_are_named(tmp_path):
+    with pytest.raises(InputError, match="line 6: the text is not UTF-8"):
+        read(tmp_path, SMALL.encode("latin-1"))
+
+
+def test_a_file_of_many_blocks_with_bars_for_a_word(tmp_path):
+    long = SMALL.replace("1.0", "|||").replace("\n", "\n" * 100_000)
+    assert table_of(read(tmp_path, long))["ä", "|||"] == (-0.75, 0)
+    with pytest.raises(InputError, match="line 1100001:"):
+        read(tmp_path, long.replace("<s> ä", "<s> b"))
 
 
 def test_every_truncation_is_refused(tmp_path):
