@@ -32,7 +32,7 @@ def load_grammar(path: PathLike, format: str | None = None) -> Grammar:
     grammar, doubt = read_cached(Path(path), format)
     if doubt:
         _log.warning(
-            f"The format of {path} cannot be told from the file: {doubt}. It was read as cdec's. "
+            f"The format of {path} cannot be told from the file. {doubt} "
             "Name the format with --grammar-format cdec or --grammar-format joshua."
         )
     return grammar
@@ -68,8 +68,8 @@ def write_grammar(
         # Any other moses.ini may hold tuned weights, or belong to another table.
         is_taken = ini.exists() and ini.read_bytes() != text.encode()
         texts[own_ini if is_taken else ini] = text
-        if any(" " in str(Path(file).absolute()) for file in (path, lm) if file):
-            _log.warning("Moses cannot read a path with a space in it, and moses.ini has one.")
+        if any({" ", "#"} & set(str(Path(file).absolute())) for file in (path, lm) if file):
+            _log.warning("Moses cannot read a path with a space or # in it, and moses.ini has one.")
     for file, text in texts.items():
         with replacing(file) as stream:
             stream.write(text.encode())

@@ -22,7 +22,7 @@ _HEAD_FIRST = re.compile(rb"\s*\[[^\s\[\]]+\]\s+\|\|\|")
 class Reading(NamedTuple):
     grammar: Grammar
     doubt: str
-    """Why the file, which was read as cdec's, may be Joshua's. Empty if that makes no odds."""
+    """How the file was read, if it could be cdec's or Joshua's and the two would differ."""
 
 
 def read_grammar(path: PathLike, format: str | None) -> Reading:
@@ -33,7 +33,7 @@ def read_grammar(path: PathLike, format: str | None) -> Reading:
     doubt = ""
     if format is None and chosen == "cdec":
         if reader.saw_unnamed:
-            doubt = "its values have no names, and Joshua negates such values"
+            doubt = "It was read as cdec's. Its values have no names, and Joshua negates those."
         else:
             chosen, doubt = _tell_by_words(source_tokens + target_tokens)
 
@@ -70,12 +70,14 @@ def _parse(path: PathLike, format: str | None) -> tuple[RuleReader, str]:
 def _tell_by_words(tokens: list[str]) -> tuple[str, str]:
     """With named values, cdec's files and Joshua's differ only in their escapes."""
     renamed = [token for token in tokens if "-" in token and _from_joshua(token) != token]
-    # Treebank tokenisers also write -lsb-, but never as part of [X] or |||.
-    if any(ESCAPES["cdec"].escape(word) != word for word in map(_from_joshua, renamed)):
-        return "joshua", ""
-    if renamed:
-        return "cdec", f"Joshua takes its word {renamed[0]} for {_from_joshua(renamed[0])}"
-    return "cdec", ""
+    if not renamed or set("[]|") & set("".join(tokens)):
+        return "cdec", ""
+    # Treebank tokenisers also write -lsb-, but not as part of [X] or |||.
+    for token in renamed:
+        if ESCAPES["cdec"].escape(word := _from_joshua(token)) != word:
+            return "joshua", f"It was read as Joshua's, where the word {token} stands for {word}."
+    word = _from_joshua(renamed[0])
+    return "cdec", f"It was read as cdec's. In Joshua's, the word {renamed[0]} stands for {word}."
 
 
 def _from_joshua(token: str) -> str:
