@@ -1,7 +1,7 @@
 """`scfg grammar`, and the options of every command that writes a grammar."""
 
 import argparse
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
@@ -14,6 +14,7 @@ from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.translation.weights import read_weights
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,7 +99,7 @@ def export(grammar: Grammar, arguments: argparse.Namespace, rounded: bool = True
     if arguments.filter:
         texts = [read_sentences(path, arguments.encoding) for path in arguments.filter]
         grammar = filter_rules(grammar, (sentence for text in texts for sentence in text))
-    weights: Mapping[str, float] | None = None
+    weights = read_weights(arguments.weights) if arguments.weights else None
     others = write_grammar(
         grammar, arguments.out, arguments.format, rounded=rounded, lm=arguments.lm, weights=weights
     )
