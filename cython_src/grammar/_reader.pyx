@@ -7,17 +7,20 @@ from libc.string cimport memchr, memcmp
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.base._interner cimport ABSENT, Interner
 from scfg_sampler.base._sequences cimport copy_array
 from scfg_sampler.corpus._links cimport link_source, link_target, make_link
 from scfg_sampler.grammar._scanner cimport (
     Token,
     find,
     is_bracketed,
+    is_white,
     next_token,
     parse_index,
     parse_real,
     same,
+    skip_decimal,
+    skip_name,
     skip_spaces,
     spelt,
 )
@@ -234,7 +237,7 @@ cdef class RuleReader:
     cdef int _read_features(self) except -1:
         cdef Token token, item
         cdef const char* mark
-        cdef size_t place = 0, n_unnamed = 0
+        cdef size_t place = self._read_expected(c"="), n_unnamed = 0
         while next_token(&self.at, &token):
             while token.start < token.end:
                 item = Token(token.start, find(token, c";"))  # cdec parts features with this too
@@ -357,13 +360,29 @@ cdef class RuleReader:
             if place == 3:
                 self.counts.resize(self.heads.size())
                 self.counts.push_back(self._real(token))
-        place = 0
+        place = self._read_expected(c" ")
         while next_token(&self.at, &token):
             if not next_token(&self.at, &value):
                 raise LineError(f"feature {spelt(token)} has no value. Write 'name value'.")
             self._add(self._named(token, place), self._real(value))
             place += 1
         return 0
+
+    cdef Py_ssize_t _read_expected(self, char mark) except -1:
+        # Most lines name the features of the line before, and those are read in one pass.
+        cdef const char* at
+        cdef double value = 0
+        cdef size_t place
+        for place in range(self.expected.size()):
+            at = skip_name(skip_spaces(self.at), self.names, self.expected[place])
+            if not at or at[0] != mark:
+                return place
+            at = skip_decimal(at + 1, &value)
+            if not at or not is_white(at[0]):
+                return place
+            self._add(self.expected[place], value)
+            self.at = at
+        return self.expected.size()
 
     cdef inline double _real(self, Token token) except? -1:
         cdef double value = parse_real(token)
@@ -372,11 +391,13 @@ cdef class RuleReader:
         return value
 
     cdef inline int32_t _named(self, Token name, size_t place) except -1:
+        cdef int32_t i = self.names.find(name.start, name.end - name.start)
+        if i == ABSENT:
+            i = self._column(name.start[:name.end - name.start])
         if place >= self.expected.size():
-            self.expected.resize(place + 1, self._column(name.start[:name.end - name.start]))
-        elif not same(name, self.names, self.expected[place]):
-            self.expected[place] = self._column(name.start[:name.end - name.start])
-        return self.expected[place]
+            self.expected.resize(place + 1, i)
+        self.expected[place] = i
+        return i
 
     cdef inline int32_t _unnamed(self, size_t place) except -1:
         if place >= self.unnamed.size():

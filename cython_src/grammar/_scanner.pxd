@@ -49,9 +49,18 @@ cdef inline bint is_bracketed(Token token) noexcept:
     return token.start[0] == c"[" and (token.end - 1)[0] == c"]" and token.end - token.start > 2
 
 
+# The place after the i-th name, if the text at `at` starts with it, or else NULL.
+cdef inline const char* skip_name(const char* at, Interner names, int32_t i) noexcept:
+    cdef const char* name = names.key(i)
+    cdef size_t k, n_bytes = names.size(i)
+    for k in range(n_bytes):
+        if at[k] != name[k]:
+            return NULL
+    return at + n_bytes
+
+
 cdef inline bint same(Token token, Interner names, int32_t i) noexcept:
-    cdef size_t n_bytes = token.end - token.start
-    return names.size(i) == n_bytes and memcmp(names.key(i), token.start, n_bytes) == 0
+    return skip_name(token.start, names, i) == token.end
 
 
 # A whole number of one to five digits, or −1.
@@ -67,9 +76,9 @@ cdef inline int parse_index(Token token) noexcept:
     return value
 
 
-# As parse_any_real, to within rounding, and quick for a plain decimal of up to 19 digits.
-cdef inline double parse_real(Token token) except? -1:
-    cdef const char* at = token.start + (token.start[0] == c"-")
+# The place after a plain decimal of 1 to 19 digits, which goes in `value`, or else NULL.
+cdef inline const char* skip_decimal(const char* start, double* value) noexcept:
+    cdef const char* at = start + (start[0] == c"-")
     cdef uint64_t digits = 0, scale = 1
     cdef int n_digits = 0
     while c"0" <= at[0] <= c"9":
@@ -83,6 +92,13 @@ cdef inline double parse_real(Token token) except? -1:
             scale *= 10
             n_digits += 1
             at += 1
-    if at != token.end or not 0 < n_digits <= 19:
-        return parse_any_real(token)
-    return (-<double>digits if token.start[0] == c"-" else <double>digits) / scale
+    if not 0 < n_digits <= 19:
+        return NULL
+    value[0] = (-<double>digits if start[0] == c"-" else <double>digits) / scale
+    return at
+
+
+# As parse_any_real, to within rounding.
+cdef inline double parse_real(Token token) except? -1:
+    cdef double value = 0
+    return value if skip_decimal(token.start, &value) == token.end else parse_any_real(token)

@@ -18,7 +18,7 @@ PathLike = str | os.PathLike[str]
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
 _BLOCK_BYTES = 1 << 18  # small enough to be parsed from the processor's cache
-_DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+_STANDARD_STREAMS = {Path("/dev/stdout"): 1, Path("/dev/stderr"): 2}
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,13 @@ def _lone_returns(name: str) -> InputError:
 
 def is_stream(path: PathLike) -> bool:
     """Whether `path` is a pipe, a device or an open descriptor, which cannot be replaced."""
-    given = Path(path).absolute()
-    return str(given).startswith(_DESCRIPTORS) or (given.exists() and not given.is_file())
+    given = Path(path)
+    return _descriptor(given) is not None or (given.exists() and not given.is_file())
+
+
+def _descriptor(path: Path) -> int | None:
+    is_numbered = str(path.parent) in ("/dev/fd", "/proc/self/fd") and path.name.isdecimal()
+    return int(path.name) if is_numbered else _STANDARD_STREAMS.get(path)
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
@@ -114,7 +119,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     A missing folder is made, a link is followed, and a pipe or device is written as it is.
     """
     if is_stream(path):
-        with Path(path).open("ab") as stream:
+        # Opened anew, a redirected descriptor would lose its place in the file.
+        number = _descriptor(Path(path))
+        with open(path if number is None else os.dup(number), "wb") as stream:  # noqa: PTH123
             yield stream
         return
     final = Path(path).resolve()

@@ -20,9 +20,10 @@ def test_a_link_is_written_through(tmp_path):
     assert (tmp_path / "file").read_bytes() == b"new"
 
 
-def test_an_open_descriptor_keeps_what_it_was_given_before(tmp_path):
-    with (tmp_path / "log").open("ab", buffering=0) as log:
+def test_an_open_descriptor_is_written_in_its_turn(tmp_path):
+    with (tmp_path / "log").open("wb", buffering=0) as log:
         log.write(b"old ")
         with replacing(f"/dev/fd/{log.fileno()}") as stream:
             stream.write(b"new")
-    assert (tmp_path / "log").read_bytes() == b"old new"
+        log.write(b" last")
+    assert (tmp_path / "log").read_bytes() == b"old new last"

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from scfg_sampler import corpus_from_pairs, demo_corpus, sample
+from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.escaping import ESCAPES
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
+from scfg_sampler.translation.decoder import Decoder
 
 from support.grammars import grammar_of, random_rules, shapes
 
@@ -39,6 +41,22 @@ def test_an_export_reads_back_as_the_cdec_file_does(tmp_path, caplog, sampled, f
     check_same(loaded, read_back(sampled, tmp_path, "cdec"), atol=3e-6)
     np.testing.assert_allclose(loaded.counts, sampled.counts, rtol=2e-3)
     assert not caplog.text
+
+
+@each_format
+def test_an_export_decodes_as_the_grammar_does(tmp_path, sampled, format):
+    (tmp_path / "words").write_text("".join(f"{word}\t{word} x\n" for word in AWKWARD))
+    grammar = add_dictionary(sampled, tmp_path / "words")
+    rng = random.Random(0)
+    weights = {name: rng.uniform(-1, 0) for name in grammar.feature_names} | {"PassThrough": -9}
+    given = Decoder(grammar, None, weights)
+    loaded = Decoder(read_back(grammar, tmp_path, format), None, weights)
+    for word in AWKWARD:
+        sentence = " ".join([word, *rng.choices(sampled.source_words, k=6)])
+        expected, found = given.decode(sentence, 5), loaded.decode(sentence, 5)
+        assert found.texts[0] == expected.texts[0]
+        assert f"{word} x" in found.texts[0]
+        np.testing.assert_allclose(found.scores, expected.scores, atol=2e-3)
 
 
 @each_format
