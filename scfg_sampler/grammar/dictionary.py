@@ -66,7 +66,14 @@ def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
         entries.append((fields[0], fields[1]))
     if not entries:
         raise InputError(f"{file.name} holds no entries. Write 'source TAB target' on each line.")
+    if all(_is_quoted(side) for entry in entries for side in entry):
+        raise InputError(f"{file.name}, line 1: every side is in quotes. Save it without them.")
     return list(dict.fromkeys(entries))
+
+
+def _is_quoted(side: Phrase) -> bool:
+    # In tokenised text a real quote mark stands alone.
+    return side[0] != b'"' and side[0].startswith(b'"') and side[-1].endswith(b'"')
 
 
 def _appended(

@@ -25,3 +25,9 @@ def test_a_bad_entry_is_named(tmp_path, line):
     (tmp_path / "words").write_text(f"a\tb\n{line}\n")
     with pytest.raises(InputError, match="words, line 2"):
         add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
+
+
+def test_a_spreadsheet_s_quotes_are_refused(tmp_path):
+    (tmp_path / "words").write_text('"a b"\t"c"\n')
+    with pytest.raises(InputError, match="in quotes"):
+        add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
