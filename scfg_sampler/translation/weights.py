@@ -16,6 +16,7 @@ DEFAULT_WEIGHTS = {
     "CountF": -0.05,
     "IsSingletonFE": -0.05,
     "IsSingletonF": -0.02,
+    "EgivenFCoherent": -0.1,
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
     "WordPenalty": -0.4,

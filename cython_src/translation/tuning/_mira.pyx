@@ -1,0 +1,72 @@
+"""The inner loop of batch k-best MIRA (Cherry and Foster 2012)."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+from libcpp.vector cimport vector
+
+from scfg_sampler.translation.tuning._bleu cimport N_STATS, REFERENCE_LENGTH, add_stats, bleu
+from scfg_sampler.translation.tuning._pool cimport Pool
+
+import numpy as np
+
+
+cdef struct Pick:
+    int64_t candidate
+    double score
+    double gain
+
+
+def epoch(
+    Pool pool not None,
+    double[::1] weights not None,
+    const int64_t[::1] order not None,
+    const double[::1] rates not None,
+    double limit,
+):
+    """Updates the weights at each sentence in `order`, and gives their mean over the updates.
+
+    A candidate's gain is the corpus's BLEU with it in place of its sentence's choice, times the
+    reference length. Unlike a sentence's own BLEU, this has no bias towards short translations.
+    Each feature's step is scaled by its rate, and `limit` is MIRA's C.
+    """
+    cdef int64_t[::1] chosen = pool.choices(weights)
+    cdef int64_t[::1] totals = pool.stats[chosen].sum(axis=0, dtype=np.int64)
+    result = np.zeros(pool.n_features)
+    cdef double[::1] mean = result
+    cdef vector[double] gaps = vector[double](pool.n_features)
+    cdef double scale = totals[<int>REFERENCE_LENGTH], norm, loss, step
+    cdef int64_t[N_STATS] swapped
+    cdef Pick pick, hope, fear, best
+    cdef Py_ssize_t at, sentence, i
+    cdef int64_t candidate
+    with nogil:
+        for at in range(order.shape[0]):
+            sentence = order[at]
+            add_stats(&totals[0], pool.stats_of(chosen[sentence]), -1)
+            best.candidate, best.score, best.gain = pool._offsets[sentence], -INFINITY, 0
+            hope = fear = best
+            for candidate in range(pool._offsets[sentence], pool._offsets[sentence + 1]):
+                for i in range(N_STATS):
+                    swapped[i] = totals[i] + pool.stats_of(candidate)[i]
+                pick.candidate = candidate
+                pick.score = pool.score(candidate, &weights[0])
+                pick.gain = scale * bleu(swapped)
+                if pick.score > best.score:
+                    best = pick
+                if pick.score + pick.gain > hope.score + hope.gain:
+                    hope = pick
+                if pick.score - pick.gain > fear.score - fear.gain:
+                    fear = pick
+            chosen[sentence] = best.candidate
+            add_stats(&totals[0], pool.stats_of(best.candidate), 1)
+
+            norm = 0
+            for i in range(pool.n_features):
+                gaps[i] = pool.features_of(hope.candidate)[i] - pool.features_of(fear.candidate)[i]
+                norm += rates[i] * gaps[i] * gaps[i]
+            loss = (hope.gain - fear.gain) - (hope.score - fear.score)
+            step = min(limit, loss / norm) if loss > 0 and norm > 0 else 0
+            for i in range(pool.n_features):
+                weights[i] += step * rates[i] * gaps[i]
+                mean[i] += weights[i]
+    return result / len(order)

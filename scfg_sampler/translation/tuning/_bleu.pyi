@@ -1,0 +1,9 @@
+from collections.abc import Iterable, Sequence
+
+from scfg_sampler.base.arrays import Ids
+
+def corpus_bleu(stats: Ids) -> float: ...
+
+class References:
+    def __init__(self, texts: Iterable[str]) -> None: ...
+    def stats(self, texts: Sequence[str]) -> Ids: ...

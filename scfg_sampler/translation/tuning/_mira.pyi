@@ -1,0 +1,4 @@
+from scfg_sampler.base.arrays import Floats, Integers
+from scfg_sampler.translation.tuning._pool import Pool
+
+def epoch(pool: Pool, weights: Floats, order: Integers, rates: Floats, limit: float) -> Floats: ...

@@ -1,0 +1,46 @@
+"""Merges the k-best lists of all passes into one pool."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.translation.parallel_text import Text
+from scfg_sampler.translation.tuning._bleu import References
+from scfg_sampler.translation.tuning._pool import Pool
+
+LENGTH, REFERENCE_LENGTH, MATCHES, NGRAMS = 0, 1, slice(2, 6), slice(6, 10)
+"""The columns of BLEU's statistics."""
+
+
+class Candidates:
+    def __init__(self, references: Sequence[Text], n_features: int) -> None:
+        self._references = [References(texts) for texts in zip(*references, strict=True)]
+        self._row = np.dtype([("features", np.float32, (n_features,)), ("stats", np.int32, (10,))])
+        self._lists = [np.empty(0, self._row) for _ in self._references]
+
+    def add(self, sentence: int, texts: Sequence[str], features: Floats) -> Ids:
+        """Adds those of a k-best list that are new, and gives the statistics of the whole list."""
+        stats = self._references[sentence].stats(texts)
+        rows = np.empty(len(texts), self._row)
+        rows["features"], rows["stats"] = features, stats
+        # Candidates with equal features and statistics are one to an optimiser, whatever the text.
+        both = np.concatenate([self._lists[sentence], rows])
+        _, firsts = np.unique(both.view(f"V{self._row.itemsize}"), return_index=True)
+        self._lists[sentence] = both[np.sort(firsts)]
+        return stats
+
+    def pool(self) -> Pool:
+        return Pool(*([rows[field] for rows in self._lists] for field in ("features", "stats")))
+
+
+def inverse_spreads(pool: Pool) -> Floats:
+    """For each feature, 1 over its standard deviation among the candidates of a sentence.
+
+    A feature that never tells two candidates apart gets 0, so that its weight stays as it is.
+    """
+    squares = np.zeros(pool.n_features)
+    for rows in np.split(pool.features, pool.offsets[1:-1]):
+        squares += rows.var(axis=0, dtype=np.float64)
+    spreads = np.sqrt(squares / pool.n_sentences)
+    return np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > 1e-5)

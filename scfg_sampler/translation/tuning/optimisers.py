@@ -1,0 +1,132 @@
+"""Each optimiser takes a pool, weights and a random generator, and gives better weights.
+
+They work in units of each feature's spread, so a grammar's choice of units does not matter.
+Products go through einsum, because BLAS rounds differently on different numbers of threads.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.translation.tuning._mert import line_search
+from scfg_sampler.translation.tuning._mira import epoch
+from scfg_sampler.translation.tuning._pool import Pool
+from scfg_sampler.translation.tuning.candidates import (
+    LENGTH,
+    MATCHES,
+    NGRAMS,
+    REFERENCE_LENGTH,
+    inverse_spreads,
+)
+
+Optimiser = Callable[[Pool, Floats, np.random.Generator], Floats]
+
+
+def mira(
+    pool: Pool, weights: Floats, rng: np.random.Generator, n_epochs: int = 20, limit: float = 0.01
+) -> Floats:
+    """Batch k-best MIRA (Cherry and Foster 2012)."""
+    rates = inverse_spreads(pool) ** 2
+    weights = weights.copy()
+    means = [
+        epoch(pool, weights, rng.permutation(pool.n_sentences), rates, limit)
+        for _ in range(n_epochs)
+    ]
+    averaged: Floats = np.mean(means[n_epochs // 2 :], axis=0)
+    return averaged
+
+
+def mert(pool: Pool, weights: Floats, rng: np.random.Generator, n_starts: int = 4) -> Floats:
+    """MERT (Och 2003) along the axes and random directions, from the weights and near them."""
+    units = inverse_spreads(pool)
+    size = _size(weights, units)
+    starts = weights + 0.25 * size * units * rng.uniform(-1, 1, (n_starts, len(units)))
+    starts[0] = weights
+    return max((_climb(pool, start, units, size, rng) for start in starts), key=pool.bleu)
+
+
+def _size(weights: Floats, units: Floats) -> float:
+    """The most that one feature spreads the scores of a sentence's candidates."""
+    return float(np.abs(weights[units > 0] / units[units > 0]).max(initial=0)) or 1.0
+
+
+def _climb(
+    pool: Pool, weights: Floats, units: Floats, reach: float, rng: np.random.Generator
+) -> Floats:
+    axes = np.diag(units)[units > 0]
+    best, before = pool.bleu(weights), -np.inf
+    while best - before > 0.01:
+        before = best
+        mixed = units * rng.normal(size=axes.shape) / np.sqrt(len(axes))
+        for direction in rng.permutation(np.concatenate([axes, mixed])):
+            step, bleu = line_search(pool, weights, direction, reach)
+            if bleu > best:
+                weights, best = weights + step * direction, bleu
+    return weights
+
+
+def pro(
+    pool: Pool, weights: Floats, rng: np.random.Generator, n_draws: int = 5000, n_pairs: int = 50
+) -> Floats:
+    """Pairwise ranking (Hopkins and May 2011): a classifier tells the better of two candidates."""
+    gains = _sentence_bleu(pool.stats)
+    gaps = []
+    for first, end in pairwise(pool.offsets.tolist()):
+        a, b = rng.integers(first, end, (2, n_draws))
+        margins = gains[a] - gains[b]
+        # Any clear pairs serve; the very widest would be those with a freak in them.
+        kept = np.flatnonzero(np.abs(margins) > 0.05)[:n_pairs]
+        gaps.append(
+            (pool.features[a[kept]] - pool.features[b[kept]]) * np.sign(margins[kept, None])
+        )
+    units = inverse_spreads(pool)
+    return weights + units * _logistic_step(np.concatenate(gaps), weights, units)
+
+
+def _sentence_bleu(stats: Ids) -> Floats:
+    """BLEU+1, with the reference length smoothed too, or it favours short translations."""
+    ones = np.array([0, 1, 1, 1])
+    precisions = (stats[:, MATCHES] + ones) / np.maximum(stats[:, NGRAMS] + ones, 1)
+    shortfall = 1 - (stats[:, REFERENCE_LENGTH] + 1) / np.maximum(stats[:, LENGTH], 1)
+    values: Floats = precisions.prod(axis=1) ** 0.25 * np.exp(np.minimum(shortfall, 0))
+    return values
+
+
+def _logistic_step(gaps: Floats, weights: Floats, units: Floats, prior: float = 10) -> Floats:
+    """The change, in units, that makes every gap score above 0 by logistic loss.
+
+    `prior` is the precision of a Gaussian around no change.
+    """
+    margins = np.einsum("pf,f->p", gaps, weights)
+    gaps = gaps * units
+    change = np.zeros_like(weights)
+
+    def loss(change: Floats) -> float:
+        scores = margins + np.einsum("pf,f->p", gaps, change)
+        return float(np.logaddexp(0, -scores).sum() + prior / 2 * np.square(change).sum())
+
+    for _ in range(50):  # Newton's method
+        errors = (1 - np.tanh((margins + np.einsum("pf,f->p", gaps, change)) / 2)) / 2
+        gradient = prior * change - np.einsum("pf,p->f", gaps, errors)
+        hessian = np.einsum("pf,pg->fg", gaps * (errors * (1 - errors))[:, None], gaps)
+        step = np.linalg.solve(hessian + prior * np.eye(len(weights)), gradient)
+        before = loss(change)
+        while loss(change - step) > before:
+            step /= 2
+        change -= step
+        if np.abs(step).max() < 1e-4:
+            break
+    return change
+
+
+def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
+    """Moves the weight of the word penalty alone to where the corpus's BLEU is best."""
+    units = inverse_spreads(pool)
+    direction = np.diag(units)[feature]
+    step, bleu = line_search(pool, weights, direction, _size(weights, units))
+    return weights + step * direction if bleu > pool.bleu(weights) else weights
+
+
+METHODS: dict[str, Optimiser] = {"mira": mira, "mert": mert, "pro": pro}

@@ -1,0 +1,115 @@
+"""Decodes the dev set, adds its k-best lists to the pool, fits weights to the pool, and repeats."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scfg_sampler.base.errors import check_choice, check_range
+from scfg_sampler.translation.decoder import Decoder
+from scfg_sampler.translation.parallel_text import Text, check_references
+from scfg_sampler.translation.tuning._bleu import corpus_bleu
+from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
+from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuningSettings:
+    """Each field is the option of `scfg tune` that has its name."""
+
+    method: str = "mira"
+    passes: int = 10
+    kbest: int = 100
+    tolerance: float = 0.05
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("--method", self.method, METHODS)
+        check_range("--passes", self.passes, 1, 1000)
+        check_range("--kbest", self.kbest, 2, 100_000)
+        check_range("--tolerance", self.tolerance, 0, 100)
+        check_range("--seed", self.seed, 0, 2**64 - 1)
+
+
+@dataclass(frozen=True)
+class TuningPass:
+    """One decoding of the dev set."""
+
+    number: int
+    """From 1. The first pass has the weights that tuning began with."""
+    weights: dict[str, float]
+    translations: list[str]
+    bleu: float
+    length_ratio: float
+    n_candidates: int
+    """In the pool, with this pass's."""
+    seconds: float
+    """Since tuning began."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    passes: list[TuningPass]
+
+    @property
+    def best(self) -> TuningPass:
+        return max(self.passes, key=lambda each: each.bleu)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return self.best.weights
+
+    @property
+    def bleu(self) -> float:
+        return self.best.bleu
+
+
+def tune(
+    decoder: Decoder,
+    sources: Text,
+    references: Sequence[Text],
+    *,
+    threads: int = 1,
+    on_pass: Callable[[TuningPass], None] = lambda _: None,
+    **options: Any,
+) -> Tuning:
+    """Starts from the decoder's weights, and leaves it with those that translated `sources` best.
+
+    `references` is a list of whole texts. The options are the fields of `TuningSettings`.
+    """
+    settings = TuningSettings(**options)
+    check_references("the source", sources, references)
+    start = time.perf_counter()
+    rng = np.random.default_rng(settings.seed)
+    names = decoder.feature_names
+    candidates = Candidates(references, len(names))
+    result = Tuning([])
+    while True:
+        translations, stats = [], []
+        lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=threads)
+        for sentence, kbest in enumerate(lists):
+            translations.append(kbest.texts[0])
+            stats.append(candidates.add(sentence, kbest.texts, kbest.features)[0])
+        pool, totals = candidates.pool(), np.sum(stats, axis=0)
+        latest = TuningPass(
+            len(result.passes) + 1,
+            decoder.weights,
+            translations,
+            corpus_bleu(np.array(stats)),
+            float(totals[LENGTH] / max(totals[REFERENCE_LENGTH], 1)),
+            len(pool),
+            time.perf_counter() - start,
+        )
+        result.passes.append(latest)
+        on_pass(latest)
+        if latest.number == settings.passes:
+            break
+        weights = METHODS[settings.method](pool, np.array([*latest.weights.values()]), rng)
+        weights = fit_length(pool, weights, names.index("WordPenalty"))
+        if pool.bleu(weights) < result.bleu + settings.tolerance and latest.number > 2:
+            break
+        decoder.set_weights(dict(zip(names, weights.tolist(), strict=True)))
+    decoder.set_weights(result.weights)
+    return result
