@@ -16,6 +16,7 @@ from scfg_sampler.translation.arpa import read_arpa
 def perplexity(path: Path, sentences: list[str]) -> float:
     config = kenlm.Config()
     config.show_progress = False
+    config.arpa_complain = kenlm.ARPALoadComplain.NONE
     model = kenlm.Model(str(path), config)
     n_tokens = sum(len(sentence.encode().split()) + 1 for sentence in sentences)
     return 10 ** (-sum(map(model.score, sentences)) / n_tokens)

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t
 from libcpp.string cimport string
 
 from scfg_sampler.base._interner cimport ABSENT, Interner
-from scfg_sampler.grammar._scanner cimport Token, next_token, parse_real, skip_spaces, spelt
+from scfg_sampler.grammar._scanner cimport Token, next_token, parse_real, same, skip_spaces, spelt
 from scfg_sampler.grammar._text cimport Spelling, append_decimal
 
 import numpy as np
@@ -73,9 +73,16 @@ cdef class ArpaReader:
             for i in range(order):
                 if not self._next_token():
                     raise LineError(f"this {order}-gram ends after {i} of its words")
-                words[row, i] = self._word(order == 1)
-            if seen.intern(&words[row, 0], order * sizeof(int32_t)) != row:
-                raise LineError(f"this {order}-gram is there twice")
+                # Toolkits sort their n-grams, so most words are those of the line above.
+                if row and same(self.token, self.vocabulary, words[row - 1, i]):
+                    words[row, i] = words[row - 1, i]
+                else:
+                    words[row, i] = self._word(order == 1)
+            # Rows that rise are distinct, so hashing starts only when one does not.
+            if row and (seen.n_keys or not _rises(&words[row, 0], order)):
+                for i in range(seen.n_keys, row + 1):
+                    if seen.intern(&words[i, 0], order * sizeof(int32_t)) != i:
+                        raise LineError(f"this {order}-gram is there twice")
             if self._next_token():
                 backoffs[row] = parse_real(self.token)
                 if not isfinite(backoffs[row]):
@@ -112,6 +119,15 @@ cdef class ArpaReader:
             raise LineError(f"the word {spelt(self.token)!r} is not among the 1-grams")
         self.words.append(self.token.start[:size].decode())
         return self.vocabulary.intern(self.token.start, size)
+
+
+cdef inline bint _rises(const int32_t* row, int order) noexcept:
+    # Whether the row sorts after the one before it.
+    cdef int i
+    for i in range(order):
+        if row[i] != row[i - order]:
+            return row[i] > row[i - order]
+    return False
 
 
 def format_ngrams(ngrams, Spelling spelling not None, rows, bint with_backoffs):

@@ -42,9 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings_arguments(parser)
 
 
-def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
+def add_settings_arguments(parser: argparse.ArgumentParser, without: str = "") -> None:
     group = parser.add_argument_group("sampling")
     for name, meaning in _SETTINGS.items():
+        if name == without:
+            continue
         default = getattr(Settings, name)
         group.add_argument(
             option_name(name),

@@ -10,6 +10,7 @@ from scfg_sampler.cli.decoding import (
     add_model_arguments,
     add_search_arguments,
     decoder_from_arguments,
+    model_files,
 )
 from scfg_sampler.translation.parallel_text import read_parallel
 from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
@@ -72,9 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
     options = tuning_options(arguments)
     if len(arguments.dev) < 2:
         raise InputError("--dev needs a source file and then at least one reference file")
-    check_output(
-        arguments.out, [*arguments.dev, arguments.grammar, arguments.lm, arguments.weights]
-    )
+    check_output(arguments.out, [*arguments.dev, *model_files(arguments)])
     sources, *references = read_parallel(arguments.dev, arguments.encoding)
     decoder = decoder_from_arguments(arguments)
     result = tune(decoder, sources, references, threads=arguments.threads, on_pass=_show, **options)

@@ -19,7 +19,11 @@ def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") ->
 
     Such a rule has the feature Dictionary=1 and no other, so it pays no translation cost.
     """
-    sources, targets = zip(*_read_entries(path, encoding), strict=True)
+    return add_entries(grammar, read_entries(path, encoding))
+
+
+def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
+    sources, targets = zip(*pairs, strict=True)
     n_old, n_new = len(grammar), len(sources)
     source_words, source_rows = _appended(grammar.source_words, grammar.sources, sources)
     target_words, target_rows = _appended(grammar.target_words, grammar.targets, targets)
@@ -47,7 +51,7 @@ def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") ->
     )
 
 
-def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
+def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
     file = read_text(path, encoding)
     entries = []
     # Bytes part at ASCII white space only, as the corpus's tokens do.

@@ -35,10 +35,13 @@ class RunFolder:
         self.grammar = self.path / "grammar.gz"
         self.plot = self.path / "convergence.png"
 
+    def paths(self) -> list[Path]:
+        """run.json is last, so a half-cleared folder is still known as a run."""
+        return [self.checkpoint, self.grammar, self.plot, self.trace, self.corpus, self.record]
+
     def files(self) -> list[Path]:
-        """Those that exist. run.json is last, so a half-cleared folder is still known as a run."""
-        paths = (self.checkpoint, self.grammar, self.plot, self.trace, self.corpus, self.record)
-        return [path for path in paths if path.exists()]
+        """Those that exist."""
+        return [path for path in self.paths() if path.exists()]
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -88,6 +88,7 @@ def test_unknown_word_in_capitals(tmp_path):
         ("<s> ä", "<s>", "line 12: this 2-gram ends after 1"),
         ("<s> ä", "<s> b", "line 12: the word 'b' is not among"),
         ("ä 1.0", "<s> ä", "line 13: this 2-gram is there twice"),
+        ("\t1.0\n", "\tä\n", "line 9: this 1-gram is there twice"),
         ("</s>", "b", "</s> is not among"),
         ("\\end\\\n", "", "not the end of the file"),
         ("\\end\\\n", "\\end\\\n\\data\\\n", "line 16: expected the end of the file"),

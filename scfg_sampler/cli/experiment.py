@@ -1,0 +1,107 @@
+"""`scfg experiment`."""
+
+import argparse
+from contextlib import closing
+
+from scfg_sampler.cli.common import add_corpus_arguments, corpus_from_arguments, notice
+from scfg_sampler.cli.decoding import add_search_arguments, given_search_options
+from scfg_sampler.cli.progress import Progress
+from scfg_sampler.cli.sample import add_settings_arguments, given_settings
+from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
+from scfg_sampler.corpus.held_out import MOST_HELD_OUT
+from scfg_sampler.grammar.hiero import PRESETS, HieroSettings
+from scfg_sampler.pipeline.experiment import run_experiment
+from scfg_sampler.pipeline.experiment_settings import HIERO, SYSTEMS, ExperimentSettings
+from scfg_sampler.pipeline.results import RESULTS, aligned
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.translation.decoder import SearchOptions
+from scfg_sampler.translation.tuning import TuningSettings
+
+_PLAIN_SETTINGS = ("systems", "max_rules", "order", "hold_out", "hold_out_seed")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    group = parser.add_argument_group(
+        "dev and test sets", "A set that is not given is held out of the corpus."
+    )
+    for name in ("dev", "test"):
+        group.add_argument(
+            f"--{name}", nargs="+", metavar=("SRC", "REF"), help="a source text and its references"
+        )
+    group.add_argument(
+        "--hold-out",
+        type=int,
+        metavar="N",
+        help=f"sentences in each such set (default: a tenth, up to {MOST_HELD_OUT:,})",
+    )
+    group.add_argument("--hold-out-seed", type=int, metavar="N", help="chooses them (default: 0)")
+
+    group = parser.add_argument_group("systems")
+    group.add_argument(
+        "--systems",
+        metavar="A,B",
+        help=f"of {', '.join(SYSTEMS)}; the first is the baseline "
+        f"(default: {','.join(ExperimentSettings.systems)})",
+    )
+    group.add_argument(
+        "--max-rules", type=int, metavar="N", help="keep each grammar's N most used rules"
+    )
+    group.add_argument("--dictionary", metavar="FILE", help="entries to add to each grammar")
+    group.add_argument(
+        "--hiero-preset", choices=list(PRESETS), default="tight", help="default: %(default)s"
+    )
+
+    group = parser.add_argument_group("language model", "By default, of the corpus's target side.")
+    group.add_argument(
+        "--lm-text", nargs="+", action="extend", default=[], metavar="TEXT", help="more text for it"
+    )
+    group.add_argument(
+        "--order", type=int, metavar="N", help=f"default: {ExperimentSettings.order}"
+    )
+    group.add_argument("--lm", metavar="FILE", help="a ready ARPA model to use instead")
+
+    group = parser.add_argument_group("folder", "Finished stages in it are reused.")
+    group.add_argument("--out", metavar="DIR", help="default: experiments/001, 002, ...")
+    group.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="replace an experiment on another corpus, and its files that were edited",
+    )
+    add_settings_arguments(parser, without="schedule")
+    add_search_arguments(parser)
+    add_tuning_arguments(parser, prefix="tune-")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    options = {n: v for n, v in vars(arguments).items() if n in _PLAIN_SETTINGS and v is not None}
+    options["sampling"] = Settings(**given_settings(arguments))
+    options["hiero"] = HieroSettings.from_preset(arguments.hiero_preset)
+    options["search"] = SearchOptions(**given_search_options(arguments))
+    options["tuning"] = TuningSettings(**tuning_options(arguments))
+    for system in ExperimentSettings(**options).systems:
+        for note in Settings(schedule=system).approximations() if system != HIERO else ():
+            notice(f"Note: {note}.")
+    corpus = corpus_from_arguments(arguments)
+    with closing(Progress()) as progress:
+        experiment = run_experiment(
+            corpus,
+            arguments.out,
+            dev=arguments.dev,
+            test=arguments.test,
+            lm=arguments.lm,
+            lm_texts=arguments.lm_text,
+            dictionary=arguments.dictionary,
+            encoding=arguments.encoding,
+            threads=arguments.threads,
+            overwrite=arguments.overwrite,
+            on_notice=notice,
+            on_iteration=progress.show,
+            **options,
+        )
+    print(*aligned(experiment.results), sep="\n", flush=True)
+    notice(
+        f"BLEU signature: {experiment.signature}\n"
+        f"The table is in {experiment.folder / RESULTS}. Translate with the best system on dev:\n"
+        f"  scfg translate {experiment.folder} < TEXT"
+    )

@@ -1,0 +1,246 @@
+"""An experiment: a corpus in, tuned systems and a table of their BLEU out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.threads import available_cores
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.held_out import EvaluationSet
+from scfg_sampler.corpus.reader import read_sentences
+from scfg_sampler.grammar.dictionary import Phrase, add_entries, read_entries
+from scfg_sampler.grammar.hiero import extract_hiero
+from scfg_sampler.grammar.selection import filter_rules, limit_rules
+from scfg_sampler.grammar.store import open_grammar, save_grammar
+from scfg_sampler.pipeline.experiment_data import ExperimentData, GivenSet, digest, prepare_data
+from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
+from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.ledger import Facts, Ledger, Permissions, Stage, write_lines
+from scfg_sampler.pipeline.model import LM, SystemFiles
+from scfg_sampler.pipeline.results import RESULTS, Result, tab_separated
+from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.pipeline.sample import Callback, sample
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.translation.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.decoder import Decoder
+from scfg_sampler.translation.kneser_ney import estimate_lm
+from scfg_sampler.translation.ngram_model import NgramModel
+from scfg_sampler.translation.scoring import bleu, compare
+from scfg_sampler.translation.tuning import TuningPass, tune
+from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, read_weights, write_weights
+
+
+@dataclass(frozen=True)
+class Experiment:
+    folder: Path
+    results: list[Result]
+    signature: str
+    """Sacrebleu's, for the test set."""
+
+
+def run_experiment(
+    corpus: Corpus,
+    out: PathLike | None = None,
+    *,
+    dev: GivenSet = None,
+    test: GivenSet = None,
+    lm: PathLike | None = None,
+    lm_texts: Sequence[PathLike] = (),
+    dictionary: PathLike | None = None,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    overwrite: bool = False,
+    on_notice: Callable[[str], None] = lambda message: None,
+    on_iteration: Callback | None = None,
+    **options: Any,
+) -> Experiment:
+    """Builds, tunes and tests each system. The `options` are the fields of `ExperimentSettings`.
+
+    The stages that `out` already holds are reused, if their inputs and settings are the same.
+    Without `out`, it makes a numbered folder under experiments/.
+    """
+    settings = ExperimentSettings(**options)
+    threads = available_cores() if threads is None else threads
+    check_range("--threads", threads, 1, 1024)
+    if lm is not None and (lm_texts or "order" in options):
+        raise InputError("--lm is a ready model, so give it without --lm-text and --order")
+    given = {"dev": dev, "test": test}
+    data = prepare_data(
+        corpus, given, lm_texts, encoding, settings.hold_out, settings.hold_out_seed
+    )
+    ready_lm = None if lm is None else read_arpa(lm)
+    entries = [] if dictionary is None else read_entries(dictionary, encoding)
+    for message in data.describe():
+        on_notice(message)
+    if ready_lm and data.held_out:
+        on_notice(f"Note: if {lm} was estimated on the held-out sentences, BLEU is too high.")
+
+    inputs: list[PathLike] = [file.path for file in corpus.inputs.values()]
+    inputs += [path for s in given.values() if not isinstance(s, EvaluationSet) for path in s or ()]
+    inputs += [path for path in (lm, dictionary, *lm_texts) if path is not None]
+    permissions = Permissions(overwrite, [path for path in inputs if Path(path).exists()])
+    folder = new_numbered_folder("experiments") if out is None else Path(out)
+    with RunFolder(folder).locked():
+        ledger = Ledger(folder, corpus.digest(), permissions, on_notice)
+        job = _Job(ledger, data, settings, entries, threads, on_notice, on_iteration)
+        return job.finish(ready_lm)
+
+
+@dataclass
+class _Job:
+    ledger: Ledger
+    data: ExperimentData
+    settings: ExperimentSettings
+    dictionary: list[tuple[Phrase, Phrase]]
+    threads: int
+    notice: Callable[[str], None]
+    on_iteration: Callback | None
+
+    def finish(self, ready_lm: NgramModel | None) -> Experiment:
+        texts: dict[str, list[str]] = {}
+        for name in self.data.held_out:
+            sources, [references] = self.data.sets[name]
+            texts |= {f"held-out/{name}.source": sources, f"held-out/{name}.target": references}
+        self.ledger.claim([LM, *texts])
+        for system in self.settings.systems:
+            _, *files = SystemFiles.of(system)
+            self.ledger.claim(files if system == HIERO else files + _run_files(system))
+
+        lm = self._language_model(ready_lm).outputs[LM]
+        stages = {system: self._system(system, lm) for system in self.settings.systems}
+        results, signature = self._score(stages)
+        summary = {
+            "settings": asdict(self.settings),
+            "inputs": {option: file._asdict() for option, file in self.data.corpus.inputs.items()},
+            "training_pairs": len(self.data.corpus),
+            "held_out": self.data.held_out,
+            "overlap": {name: overlap._asdict() for name, overlap in self.data.overlaps.items()},
+            "results": [result._asdict() for result in results],
+            "signature": signature,
+        }
+        self.ledger.finish(summary, texts | {RESULTS: tab_separated(results)})
+        return Experiment(self.ledger.folder, results, signature)
+
+    def _language_model(self, ready: NgramModel | None) -> Stage:
+        texts, order = self.data.lm_texts, self.settings.order
+
+        def make() -> None:
+            model = ready or estimate_lm(*texts, order=order, on_notice=self.notice)
+            write_arpa(model, self.ledger.folder / LM)
+
+        inputs: Facts
+        if ready:
+            inputs = {"model": digest(ready.words, *(a for order in ready.orders for a in order))}
+        else:
+            digests = [digest(t.tokens, t.lines.values, t.lines.offsets) for t in texts]
+            inputs = {"text": digests, "order": order}
+        return self.ledger.run("lm", inputs, [LM], make)
+
+    def _system(self, system: str, lm: str) -> dict[str, Stage]:
+        """Each stage names what it reads by digest, so a change redoes just what depends on it."""
+        files, stages = SystemFiles.of(system), {}
+        dev, test = self.data.sets["dev"], self.data.sets["test"]
+
+        def run(
+            name: str, inputs: Facts, outputs: list[str], make: Callable[[str], Facts | None]
+        ) -> dict[str, str]:
+            stages[name] = self.ledger.run(
+                f"{system}/{name}", inputs, outputs, lambda: make(system)
+            )
+            return stages[name].outputs
+
+        inputs: Facts = {"corpus": self.data.corpus.digest()}
+        if system == HIERO:
+            inputs |= asdict(self.settings.hiero)
+        else:
+            inputs |= asdict(self._sampling(system))
+            run("sample", inputs, _run_files(system), self._sample)
+        inputs["max_rules"] = self.settings.max_rules
+        inputs["dictionary"] = digest([[b" ".join(s).decode() for s in e] for e in self.dictionary])
+        grammar = run("grammar", inputs, [files.grammar], self._grammar)[files.grammar]
+
+        model = {"grammar": grammar, "lm": lm, **asdict(self.settings.search)}
+        inputs = {**model, "dev": digest(dev), **asdict(self.settings.tuning)}
+        weights = run("tune", inputs, [files.weights, files.dev], self._tune)[files.weights]
+        inputs = {**model, "weights": weights, "test": digest(test.sources)}
+        run("test", inputs, [files.test], self._test)
+        return stages
+
+    def _sampling(self, system: str) -> Settings:
+        return replace(self.settings.sampling, schedule=system)
+
+    def _sample(self, system: str) -> None:
+        sample(
+            self.data.corpus,
+            out=self._paths(system).run,
+            overwrite=True,
+            on_iteration=self.on_iteration,
+            **asdict(self._sampling(system)),
+        )
+
+    def _grammar(self, system: str) -> Facts:
+        if system == HIERO:
+            grammar = extract_hiero(self.data.corpus, **asdict(self.settings.hiero))
+        else:
+            grammar = run_grammar(self._paths(system).run)
+        if self.settings.max_rules is not None:
+            grammar = limit_rules(grammar, self.settings.max_rules)
+        if self.dictionary:
+            grammar = add_entries(grammar, self.dictionary)
+        save_grammar(grammar, self._paths(system).grammar)
+        return {"rules": len(grammar)}
+
+    def _tune(self, system: str) -> Facts:
+        def report(latest: TuningPass) -> None:
+            self.notice(
+                f"  pass {latest.number}: dev BLEU {latest.bleu:.2f}, "
+                f"length ratio {latest.length_ratio:.3f}"
+            )
+
+        dev, paths = self.data.sets["dev"], self._paths(system)
+        options = asdict(self.settings.tuning)
+        decoder = self._decoder(system, dev.sources, DEFAULT_WEIGHTS)
+        tuning = tune(decoder, *dev, threads=self.threads, on_pass=report, **options)
+        write_weights(tuning.weights, paths.weights)
+        write_lines(paths.dev, tuning.best.translations)
+        return {"bleu_by_pass": [each.bleu for each in tuning.passes]}
+
+    def _test(self, system: str) -> None:
+        sources, paths = self.data.sets["test"].sources, self._paths(system)
+        decoder = self._decoder(system, sources, read_weights(paths.weights))
+        results = decoder.decode_all(sources, threads=self.threads)
+        write_lines(paths.test, [result.texts[0] for result in results])
+
+    def _decoder(self, system: str, sources: list[str], weights: dict[str, float]) -> Decoder:
+        grammar = filter_rules(open_grammar(self._paths(system).grammar), sources)
+        return Decoder(grammar, read_arpa(self.ledger.folder / LM), weights, self.settings.search)
+
+    def _score(self, stages: dict[str, dict[str, Stage]]) -> tuple[list[Result], str]:
+        translations = {system: read_sentences(self._paths(system).test) for system in stages}
+        scores = compare(translations, self.data.sets["test"].references, metrics=["bleu"])
+        results = []
+        for system, own in stages.items():
+            test = scores[system]["bleu"]
+            results.append(
+                Result(
+                    system,
+                    own["grammar"].facts["rules"],
+                    bleu(read_sentences(self._paths(system).dev), self.data.sets["dev"].references),
+                    test.value,
+                    test.interval or 0,
+                    test.p_value,
+                    sum(stage.seconds for stage in own.values()),
+                    sum(stage.cpu_seconds for stage in own.values()),
+                )
+            )
+        return results, test.signature
+
+    def _paths(self, system: str) -> SystemFiles:
+        return SystemFiles(*(str(self.ledger.folder / file) for file in SystemFiles.of(system)))
+
+
+def _run_files(system: str) -> list[str]:
+    return [path.as_posix() for path in RunFolder(SystemFiles.of(system).run).paths()]

@@ -1,0 +1,44 @@
+"""What defines an experiment, apart from its data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from scfg_sampler.base.errors import InputError, check_choice, check_range
+from scfg_sampler.grammar.hiero import HieroSettings
+from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.translation.decoder import SearchOptions
+from scfg_sampler.translation.kneser_ney import DEFAULT_ORDER, MAX_ORDER
+from scfg_sampler.translation.tuning import TuningSettings
+
+HIERO = "hiero"
+SYSTEMS = (*SCHEDULES, HIERO)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentSettings:
+    systems: Sequence[str] = ("type", HIERO)
+    """Sampling schedules, and "hiero". The others are tested against the first."""
+    max_rules: int | None = None
+    order: int = DEFAULT_ORDER
+    hold_out: int | None = None
+    """Sentences in each set that is held out."""
+    hold_out_seed: int = 0
+    sampling: Settings = field(default_factory=Settings)
+    """Each system sets the schedule."""
+    hiero: HieroSettings = field(default_factory=HieroSettings)
+    search: SearchOptions = field(default_factory=SearchOptions)
+    tuning: TuningSettings = field(default_factory=TuningSettings)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.systems, str):
+            object.__setattr__(self, "systems", [s.strip() for s in self.systems.split(",")])
+        for system in self.systems:
+            check_choice("--systems", system, SYSTEMS)
+        if not self.systems or len(set(self.systems)) < len(self.systems):
+            raise InputError("--systems must name one or more systems, each once: try type,hiero")
+        check_range("--order", self.order, 1, MAX_ORDER)
+        check_range("--hold-out-seed", self.hold_out_seed, 0, 2**64 - 1)
+        for option, number in (("--max-rules", self.max_rules), ("--hold-out", self.hold_out)):
+            if number is not None:
+                check_range(option, number, 1, 2**31 - 1)

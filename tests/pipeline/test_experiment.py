@@ -1,0 +1,214 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from scfg_sampler import InputError, Settings, demo_corpus
+from scfg_sampler.corpus.held_out import EvaluationSet
+from scfg_sampler.corpus.reader import read_sentences
+from scfg_sampler.grammar.hiero import extract_hiero
+from scfg_sampler.pipeline.experiment import run_experiment
+from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.translation.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.decoder import SearchOptions
+from scfg_sampler.translation.kneser_ney import estimate_lm
+from scfg_sampler.translation.scoring import bleu
+from scfg_sampler.translation.tuning import TuningSettings
+
+from support.ngrams import table_of
+
+
+def evaluation_set(seed):
+    pairs = list(demo_corpus(15, seed))
+    sources, targets = ([" ".join(pair[side]) for pair in pairs] for side in (0, 1))
+    return EvaluationSet(sources, [targets])
+
+
+CORPUS, DEV, TEST = demo_corpus(60), evaluation_set(1), evaluation_set(2)
+TUNING = TuningSettings(passes=2, kbest=10)
+OPTIONS = {
+    "dev": DEV,
+    "test": TEST,
+    "systems": ["type", "hiero"],
+    "sampling": Settings(iters=2),
+    "search": SearchOptions(pop_limit=10),
+    "tuning": TUNING,
+}
+
+
+def run(folder, corpus=CORPUS, **changes):
+    """The results, and the stages that ran."""
+    notices = []
+    experiment = run_experiment(corpus, folder, on_notice=notices.append, **OPTIONS | changes)
+    return experiment.results, {line.split(":")[0] for line in notices if ": done" in line}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    return folder, run(folder)[0]
+
+
+@pytest.fixture
+def folder(first, tmp_path):
+    return shutil.copytree(first[0], tmp_path / "moved")
+
+
+def test_the_table_tells_what_the_stored_models_do(first, folder):
+    results = first[1]
+    for result in results:
+        model = load_model(folder, result.system)
+        assert (len(model.grammar), model.options) == (result.rules, OPTIONS["search"])
+        translate = model.decoder().translate
+        assert bleu([*map(translate, DEV.sources)], DEV.references) == result.dev_bleu > 30
+        translations = [*map(translate, TEST.sources)]
+        assert translations == read_sentences(folder / result.system / "test.txt")
+        assert bleu(translations, TEST.references) == result.test_bleu > 30
+    assert results[1].rules == len(extract_hiero(CORPUS))
+    assert results[0].p_value is None and 0 < results[1].p_value <= 1
+    assert results[0].dev_bleu != results[1].dev_bleu
+    assert load_model(folder).system == max(results, key=lambda result: result.dev_bleu).system
+
+
+def test_nothing_runs_twice(first, folder):
+    before = contents(folder)
+    assert run(folder, threads=3) == (first[1], set())
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "stages"),
+    [
+        ({"test": DEV}, "type/test"),
+        ({"test": TEST._replace(references=[*TEST.references, TEST.sources])}, ""),
+        ({"dev": TEST}, "type/tune type/test"),
+        ({"search": SearchOptions(pop_limit=9)}, "type/tune type/test"),
+        ({"tuning": replace(TUNING, seed=1)}, "type/tune type/test"),
+        ({"order": 3}, "lm type/tune type/test"),
+        ({"max_rules": 200}, "type/grammar type/tune type/test"),
+        ({"sampling": Settings(iters=3)}, "type/sample type/grammar type/tune type/test"),
+        ({"sampling": Settings(iters=3), "systems": ["hiero"]}, ""),
+    ],
+)
+def test_a_change_redoes_what_depends_on_it(folder, change, stages):
+    assert run(folder, **{"systems": ["type"]} | change)[1] == set(stages.split())
+
+
+def test_files_are_compared_by_content(folder, tmp_path):
+    text, dictionary = tmp_path / "text", tmp_path / "dictionary"
+    for word in ("gnu", "yak"):
+        text.write_text(f"the {word}\n")
+        dictionary.write_text(f"ñu\t{word}\n", "latin-1")
+        run(folder, systems=["type"], lm_texts=[text], dictionary=dictionary, encoding="latin-1")
+        model = load_model(folder)
+        assert word in model.lm.words
+        assert model.decoder().translate("ñu") == word
+
+
+def test_a_ready_language_model_is_copied(folder, tmp_path):
+    write_arpa(estimate_lm(CORPUS, order=2), tmp_path / "lm.gz")
+    run(folder, systems=["type"], lm=tmp_path / "lm.gz")
+    expected = table_of(read_arpa(tmp_path / "lm.gz"))
+    (tmp_path / "lm.gz").unlink()
+    assert table_of(load_model(folder).lm) == expected
+    with pytest.raises(InputError, match="choose one of type"):
+        load_model(folder, "hiero")  # its weights were tuned for another language model
+
+
+def test_held_out_sentences_reach_no_model(tmp_path):
+    folder, text = tmp_path / "out", tmp_path / "text"
+    text.write_text("".join(" ".join(pair.target) + "\n" for pair in CORPUS) + "extra\n")
+    run(folder, dev=None, test=None, systems=["token"], lm_texts=[text], order=8, hold_out=15)
+    table = table_of(load_model(folder).lm)
+    assert ("<s>", "extra", "</s>") in table
+    references = [read_sentences(folder / "held-out" / f"{s}.target") for s in ("dev", "test")]
+    assert [*map(len, references)] == [15, 15]
+    short = [words for lines in references for line in lines if len(words := line.split()) <= 6]
+    assert short and not any(("<s>", *words, "</s>") in table for words in short)
+    assert json.loads((folder / "token/run/run.json").read_text())["corpus"]["pairs"] <= 30
+
+
+def test_an_interrupted_experiment_is_no_model_and_goes_on(folder):
+    def interrupt(chain, row):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(folder, sampling=Settings(iters=5), on_iteration=interrupt)
+    with pytest.raises(InputError, match="not finished"):
+        load_model(folder)
+    assert not (folder / "results.tsv").exists()
+    assert run(folder)[1] == {"type/sample"}
+    assert load_model(folder)
+
+
+def test_a_deleted_file_is_made_again(folder):
+    before = (folder / "hiero/weights.txt").read_bytes()
+    (folder / "hiero/weights.txt").unlink()
+    assert run(folder)[1] == {"hiero/tune"}
+    assert (folder / "hiero/weights.txt").read_bytes() == before
+
+
+def test_edits_and_other_corpora_need_overwrite(folder):
+    (folder / "type/weights.txt").write_text("Glue 1\n")
+    before = contents(folder)
+    with pytest.raises(InputError, match=r"weights\.txt was changed"):
+        run(folder)
+    with pytest.raises(InputError, match="another corpus"):
+        run(folder, demo_corpus(50), systems=["hiero"])
+    assert contents(folder) == before
+    assert run(folder, overwrite=True)[1] == {"type/tune"}
+    assert len(run(folder, demo_corpus(50), systems=["hiero"], overwrite=True)[1]) == 4
+
+
+@pytest.mark.parametrize(
+    "name", ["results.tsv", "lm.arpa", "hiero", "type/run/grammar.gz", "experiment.json"]
+)
+def test_other_files_are_never_replaced(tmp_path, name):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(InputError, match=name):
+        run(tmp_path, overwrite=True)
+    assert contents(tmp_path) == {tmp_path / name: b"{}", tmp_path / ".lock": b""}
+
+
+def test_an_input_is_never_replaced(folder):
+    with pytest.raises(InputError, match="both an input"):
+        run(folder, lm_texts=[folder / "type/test.txt"], overwrite=True)
+
+
+def test_one_experiment_at_a_time(folder):
+    with RunFolder(folder).locked(), pytest.raises(InputError, match="another run"):
+        run(folder)
+
+
+def test_a_later_format_is_refused(folder):
+    record = json.loads((folder / "experiment.json").read_text())
+    (folder / "experiment.json").write_text(json.dumps(record | {"format_version": 99}))
+    with pytest.raises(InputError, match="format version 99"):
+        load_model(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"systems": "type,moses"}, "--systems cannot be 'moses'"),
+        ({"systems": ["type", "type"]}, "each once"),
+        ({"max_rules": 0}, "--max-rules"),
+        ({"threads": 0}, "--threads"),
+        ({"dev": ["only.source"]}, "SRC REF"),
+        ({"test": EvaluationSet(["a"], [["A", "B"]])}, "line counts differ"),
+        ({"hold_out": 5}, "no use"),
+        ({"lm": "lm.arpa", "order": 3}, "ready model"),
+        ({"dictionary": "absent"}, "absent: No such file"),
+    ],
+)
+def test_mistakes_are_found_before_the_folder_is_made(tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        run(tmp_path / "out", **change)
+    assert not (tmp_path / "out").exists()
