@@ -9,7 +9,7 @@ from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
 from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
 from scfg_sampler.sampling.settings import option_name
 
-_LIMITS = {
+_EXTRACTION = {
     "max_span": "words on either side of the phrase pair that a rule comes from",
     "max_source_symbols": "words and nonterminals in a rule's source",
     "max_target_symbols": "and in its target",
@@ -20,6 +20,7 @@ _LIMITS = {
     "adjacent_nonterminals": "nonterminals may be neighbours in the source",
     "aligned_terminal": "a rule keeps at least one link",
     "fractional": "a phrase pair's rules share a count of 1",
+    "coherent": "add EgivenFCoherent, a rule's count over all occurrences of its source",
 }
 _PRUNING = {
     "min_count": (float, "X", "keep rules with at least this count"),
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="tight",
         help="Chiang's tight phrases, or the defaults of Moses (default: tight)",
     )
-    for name, meaning in _LIMITS.items():
+    for name, meaning in _EXTRACTION.items():
         default = getattr(HieroSettings, name)
         moses = f"; moses: {_shown(PRESETS['moses'][name])}" if name in PRESETS["moses"] else ""
         kind: dict[str, Any] = {"type": int, "metavar": "N"}
@@ -61,7 +62,7 @@ def _shown(value: int) -> str:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    given = {name: getattr(arguments, name) for name in (*_LIMITS, *_PRUNING)}
+    given = {name: getattr(arguments, name) for name in (*_EXTRACTION, *_PRUNING)}
     options = {name: value for name, value in given.items() if value is not None}
     HieroSettings.from_preset(arguments.preset, **options)  # checked before any file is read
     inputs = [arguments.source, arguments.target, arguments.alignment, arguments.bitext]

@@ -48,6 +48,7 @@ class HieroSettings:
     adjacent_nonterminals: bool = False
     aligned_terminal: bool = True
     fractional: bool = False
+    coherent: bool = False
     min_count: float = 0.0
     significance: str | float | None = None
     most_significant: int | None = None
@@ -76,7 +77,7 @@ def extract_hiero(corpus: Corpus, preset: str = "tight", **options: Any) -> Gram
 def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:
     table = _count(corpus, settings)
     occurrences = None
-    if not settings.fractional:
+    if settings.coherent:
         occurrences = Occurrences(table.sources, corpus.source, settings.max_span).counts()
     return score_rules(table, corpus, occurrences=occurrences)
 

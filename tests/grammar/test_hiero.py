@@ -48,7 +48,9 @@ def test_rules_counts_and_links_equal_the_twin(seed):
 @pytest.mark.parametrize("max_span", [4, 10])
 def test_probabilities_given_the_source(max_span):
     corpus = random_corpus(random.Random(max_span), 12, 7)
-    rules = list(extract_hiero(corpus, max_span=max_span, adjacent_nonterminals=True))
+    rules = list(
+        extract_hiero(corpus, max_span=max_span, adjacent_nonterminals=True, coherent=True)
+    )
     totals = Counter()
     for rule in rules:
         totals[rule.source] += rule.count
