@@ -68,6 +68,8 @@ def write_grammar(
         # Any other moses.ini may hold tuned weights, or belong to another table.
         is_taken = ini.exists() and ini.read_bytes() != text.encode()
         texts[own_ini if is_taken else ini] = text
+        if weights and (missing := [name for name in grammar.feature_names if name not in weights]):
+            _log.warning(f"No weight was given for {', '.join(missing)}, so moses.ini has 0.")
         if any({" ", "#"} & set(str(Path(file).absolute())) for file in (path, lm) if file):
             _log.warning("Moses cannot read a path with a space or # in it, and moses.ini has one.")
     for file, text in texts.items():

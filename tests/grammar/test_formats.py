@@ -148,3 +148,8 @@ def test_a_comma_in_a_moses_label_is_renamed_for_cdec(tmp_path):
     grammar = grammar_of(tmp_path, "[X][,] a [X] ||| [X][,] [,] ||| 1 ||| 0-0")
     (rule,) = read_back(grammar, tmp_path, "cdec")
     assert (rule.head, rule.labels) == ("COMMA", ("COMMA",))
+
+
+def test_a_feature_with_no_weight_in_moses_ini_is_reported(tmp_path, caplog):
+    write_grammar(grammar_of(tmp_path, RULE), tmp_path / "t", "moses", weights={"EgivenF": 1})
+    assert "given for FgivenE, LexEgivenF" in caplog.text
