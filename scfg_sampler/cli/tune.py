@@ -14,13 +14,14 @@ from scfg_sampler.cli.decoding import (
 )
 from scfg_sampler.translation.parallel_text import read_parallel
 from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
+from scfg_sampler.translation.tuning.tuner import PATIENCE
 from scfg_sampler.translation.weights import write_weights
 
 _SETTINGS = {
     "method": "the optimiser",
     "passes": "decode the dev set at most this often",
     "kbest": "distinct translations of each sentence in a pass",
-    "tolerance": "stop when the optimiser finds less BLEU than this to gain",
+    "tolerance": f"stop when {PATIENCE} passes in a row gain no more BLEU than this",
     "seed": "the same seed gives the same weights, on any number of threads",
 }
 

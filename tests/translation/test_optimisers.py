@@ -7,7 +7,7 @@ from sacrebleu import BLEU
 from scfg_sampler.translation.tuning._bleu import References, corpus_bleu
 from scfg_sampler.translation.tuning._mert import line_search
 from scfg_sampler.translation.tuning.candidates import Candidates
-from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length
+from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length, move_towards
 
 
 def random_texts(rng, n, words="abc", longest=9):
@@ -70,7 +70,7 @@ def test_the_line_search_equals_trying_every_interval(seed):
 
 
 def planted_pool(seed, units=1):
-    """Features: two noisy counts of the errors, noise, the length, and a constant."""
+    """Features: two noisy counts of the errors, noise, a word penalty, and a constant."""
     rng = np.random.default_rng(seed)
     words = np.array(list("abcdefghijklmnop"))
     candidates = Candidates([[" ".join(words[:12])] * 120], 5)
@@ -82,7 +82,7 @@ def planted_pool(seed, units=1):
         ]
         features = rng.normal(size=(40, 5))
         features[:, :2] += is_wrong.sum(axis=1, keepdims=True) * [1, -1]
-        features[:, 3], features[:, 4] = lengths, sentence
+        features[:, 3], features[:, 4] = -lengths, sentence
         candidates.add(sentence, texts, features * units)
     return candidates.pool()
 
@@ -91,13 +91,14 @@ def planted_pool(seed, units=1):
 @pytest.mark.parametrize("units", [np.ones(5), np.array([1000, 0.01, 1, 1, 1])])
 def test_each_optimiser_finds_weights_that_hold_on_other_sentences(method, units):
     pool, held_out = planted_pool(0, units), planted_pool(1, units)
-    start = np.array([0.1, 0, 0.3, -0.1, 0.7]) / units
-    planted = fit_length(pool, np.array([-1, 1, 0, 0.2, 0]) / units, 3)
-    weights = fit_length(pool, METHODS[method](pool, start, np.random.default_rng(0)), 3)
+    start = np.array([0.1, 0, 0.3, 0.1, 0.7]) / units
+    planted = fit_length(pool, np.array([-1, 1, 0, -0.2, 0]) / units, 3)
+    target = METHODS[method](pool, start, np.random.default_rng(0))
+    weights = fit_length(pool, move_towards(pool, start, target, 1), 3)
     assert held_out.bleu(start) + 20 < held_out.bleu(planted) - 3 < held_out.bleu(weights)
     length, reference_length = pool.stats[pool.choices(weights), :2].sum(axis=0)
-    assert length / reference_length == pytest.approx(1, abs=0.05)
-    assert weights[4] == pytest.approx(0.7)
+    assert length / reference_length == pytest.approx(1, abs=0.03)
+    assert weights[4] == 0.7
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -107,3 +108,11 @@ def test_a_pool_with_no_choice_leaves_the_weights_alone(method):
     pool, start = candidates.pool(), np.array([0.5, 0])
     weights = fit_length(pool, METHODS[method](pool, start, np.random.default_rng(0)), 1)
     assert weights.tolist() == start.tolist()
+
+
+def test_length_is_not_bought_with_much_bleu():
+    candidates = Candidates([["a b c d e f"] * 2], 2)
+    for sentence, other in enumerate(["x x x x x x", "x x x x x x x"]):
+        candidates.add(sentence, ["a b c d e", other], np.array([[-5, 1], [-6 - sentence, 0]]))
+    pool = candidates.pool()
+    assert pool.choices(fit_length(pool, np.array([-0.6, 0.5]), 0)).tolist() == [0, 2]

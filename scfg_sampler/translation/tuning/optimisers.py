@@ -4,6 +4,7 @@ They work in units of each feature's spread, so a grammar's choice of units does
 Products go through einsum, because BLAS rounds differently on different numbers of threads.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -23,15 +24,18 @@ from scfg_sampler.translation.tuning.candidates import (
 
 Optimiser = Callable[[Pool, Floats, np.random.Generator], Floats]
 
+_LENGTH_RATIO = 0.995
+_NOISE = 0.5  # BLEU points
+
 
 def mira(
-    pool: Pool, weights: Floats, rng: np.random.Generator, n_epochs: int = 20, limit: float = 0.01
+    pool: Pool, weights: Floats, rng: np.random.Generator, n_epochs: int = 20, limit: float = 0.02
 ) -> Floats:
     """Batch k-best MIRA (Cherry and Foster 2012)."""
-    rates = inverse_spreads(pool) ** 2
-    weights = weights.copy()
+    units = inverse_spreads(pool)
+    weights = weights / _size(weights, units)  # MIRA's margins, unlike a decoder, depend on scale
     means = [
-        epoch(pool, weights, rng.permutation(pool.n_sentences), rates, limit)
+        epoch(pool, weights, rng.permutation(pool.n_sentences), units**2, limit)
         for _ in range(n_epochs)
     ]
     averaged: Floats = np.mean(means[n_epochs // 2 :], axis=0)
@@ -48,8 +52,8 @@ def mert(pool: Pool, weights: Floats, rng: np.random.Generator, n_starts: int = 
 
 
 def _size(weights: Floats, units: Floats) -> float:
-    """The most that one feature spreads the scores of a sentence's candidates."""
-    return float(np.abs(weights[units > 0] / units[units > 0]).max(initial=0)) or 1.0
+    """About how widely the weights spread the scores of a sentence's candidates."""
+    return float(np.sqrt(np.square(weights[units > 0] / units[units > 0]).sum())) or 1.0
 
 
 def _climb(
@@ -121,12 +125,35 @@ def _logistic_step(gaps: Floats, weights: Floats, units: Floats, prior: float = 
     return change
 
 
-def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
-    """Moves the weight of the word penalty alone to where the corpus's BLEU is best."""
+def move_towards(pool: Pool, weights: Floats, target: Floats, share: float) -> Floats:
+    """Goes a share of the way to `target`, which is first brought to the scale of `weights`."""
     units = inverse_spreads(pool)
-    direction = np.diag(units)[feature]
-    step, bleu = line_search(pool, weights, direction, _size(weights, units))
-    return weights + step * direction if bleu > pool.bleu(weights) else weights
+    target = target * (_size(weights, units) / _size(target, units))
+    return np.where(units > 0, weights + share * (target - weights), weights)
+
+
+def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
+    """Moves the weight of the word penalty alone, to a length ratio of about 1.
+
+    BLEU's own peak along that line is mostly noise, and does worse on other sentences. It is
+    taken only if it is clearly higher, as when the pool has no good candidates of that length.
+    """
+    units = inverse_spreads(pool)
+    direction, reach = np.diag(units)[feature], _size(weights, units)
+
+    def is_short(step: float) -> bool:
+        totals = pool.stats[pool.choices(weights + step * direction)].sum(axis=0)
+        return bool(totals[LENGTH] < _LENGTH_RATIO * totals[REFERENCE_LENGTH])
+
+    # The penalty is negative, so a higher weight shortens. Of the steps that are not short, the
+    # last is taken.
+    steps = np.linspace(-reach, reach, 2049)
+    first_short = bisect_left(steps.tolist(), True, key=is_short)
+    balanced = weights + steps[max(first_short - 1, 0)] * direction
+    step, peak = line_search(pool, weights, direction, reach)
+    is_found = 0 < first_short < len(steps) and pool.bleu(balanced) > peak - _NOISE
+    fitted: Floats = balanced if is_found else weights + step * direction
+    return fitted
 
 
 METHODS: dict[str, Optimiser] = {"mira": mira, "mert": mert, "pro": pro}

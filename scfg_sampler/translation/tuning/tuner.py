@@ -12,7 +12,12 @@ from scfg_sampler.translation.decoder import Decoder
 from scfg_sampler.translation.parallel_text import Text, check_references
 from scfg_sampler.translation.tuning._bleu import corpus_bleu
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
-from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length
+from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length, move_towards
+
+STEP = 0.5
+"""How far a pass moves towards the optimiser's weights. A pool tells little of weights far from
+those that filled it, and with whole steps the length ratio swings from pass to pass."""
+PATIENCE = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,12 +109,16 @@ def tune(
         )
         result.passes.append(latest)
         on_pass(latest)
-        if latest.number == settings.passes:
+        if latest.number == settings.passes or _has_stalled(result.passes, settings.tolerance):
             break
-        weights = METHODS[settings.method](pool, np.array([*latest.weights.values()]), rng)
+        weights = np.array([*latest.weights.values()])
+        weights = move_towards(pool, weights, METHODS[settings.method](pool, weights, rng), STEP)
         weights = fit_length(pool, weights, names.index("WordPenalty"))
-        if pool.bleu(weights) < result.bleu + settings.tolerance and latest.number > 2:
-            break
         decoder.set_weights(dict(zip(names, weights.tolist(), strict=True)))
     decoder.set_weights(result.weights)
     return result
+
+
+def _has_stalled(passes: list[TuningPass], tolerance: float) -> bool:
+    scores = [each.bleu for each in passes]
+    return len(scores) > PATIENCE and max(scores[-PATIENCE:]) <= max(scores[:-PATIENCE]) + tolerance
