@@ -31,8 +31,9 @@ def parse_arguments() -> argparse.Namespace:
     add("corpus", help="a folder of --data that also has {dev,test}.{SRC,TGT}")
     add("--work", type=Path, required=True)
     add("--span", type=int, default=10, help="the limit in both extraction and decoding")
+    add("--loose", action="store_true", help="let phrases have unaligned words at their edges")
     add("--method", choices=list(METHODS), default=TuningSettings.method)
-    add("--seeds", type=int, nargs="*", default=[1, 2, 3])
+    add("--seeds", type=int, nargs="+", default=[1, 2, 3])
     add("--pop-limit", type=int, default=SearchOptions.pop_limit)
     add("--tuning-pop-limit", type=int, default=SearchOptions.pop_limit)
     add("--threads", type=int, default=available_cores())
@@ -47,13 +48,13 @@ def main() -> None:
         read_parallel([arguments.data / name / f"{part}.{side}" for side in name.split("-")[1:]])
         for part in ("dev", "test")
     )
-    lm_path, grammar_path = arguments.work / f"{name}.arpa", arguments.work / f"{name}.{span}.npz"
+    lm_path = arguments.work / f"{name}.arpa"
+    grammar_path = arguments.work / f"{name}.{span}.{'loose' if arguments.loose else 'tight'}.npz"
     if not (lm_path.exists() and grammar_path.exists()):
         corpus = read_corpus(*training_files(arguments.data, name))
         write_arpa(estimate_lm(corpus, order=4), lm_path)
-        save_grammar(
-            filter_rules(extract_hiero(corpus, max_span=span), dev[0] + test[0]), grammar_path
-        )
+        grammar = extract_hiero(corpus, max_span=span, tight=not arguments.loose, coherent=True)
+        save_grammar(filter_rules(grammar, dev[0] + test[0]), grammar_path)
     grammar, lm = open_grammar(grammar_path), read_arpa(lm_path)
 
     print("seed", "dev BLEU", "length ratio", "passes", "tuning CPU s", "test BLEU", sep="\t")

@@ -91,3 +91,9 @@ def test_the_seed_decides_the_weights_and_the_threads_do_not(method, capfd):
 def test_mistakes(options, phrase, capsys):
     assert main(f"{COMMAND} {options}".split()) == 2
     assert phrase in capsys.readouterr().err
+
+
+def test_tuning_stops_when_passes_gain_too_little():
+    sources, *references = read_parallel(["src", "ref"])
+    result = tune(make_decoder("poor"), sources, references, kbest=5, tolerance=100)
+    assert [each.number for each in result.passes] == [1, 2, 3, 4]
