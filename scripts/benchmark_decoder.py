@@ -70,8 +70,8 @@ def compare(folder: Path, arguments: argparse.Namespace) -> None:
         usage, scores = decode(command, folder, part)
         n_words = len((folder / f"{part}.txt").read_bytes().split())
         print(
-            f"  {label:20}{len(scores):5} sentences {n_words / usage.cpu_seconds:8,.0f} words a CPU "
-            f"second {n_words / usage.wall_seconds:8,.0f} a second   "
+            f"  {label:20}{len(scores):5} sentences {n_words / usage.cpu_seconds:8,.0f} words "
+            f"a CPU second {n_words / usage.wall_seconds:8,.0f} a second   "
             f"mean score {statistics.mean(scores):.5f}",
             flush=True,
         )
