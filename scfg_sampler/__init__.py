@@ -9,6 +9,7 @@ from scfg_sampler.grammar.cdec import write_cdec
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.pipeline.sample import Run, sample
 from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.settings import Settings
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Settings",
     "corpus_from_pairs",
     "demo_corpus",
+    "launched_ranks",
     "read_bitext",
     "read_corpus",
     "sample",

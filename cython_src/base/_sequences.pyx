@@ -73,6 +73,11 @@ cdef class Sequences:
         """For each value, the row that holds it."""
         return np.repeat(np.arange(self.n_rows, dtype=np.int32), self.lengths())
 
+    def between(self, first, last):
+        """The rows from `first` up to `last`, without a copy of their values."""
+        offsets = self.offsets[first:last + 1]
+        return Sequences(self.values[offsets[0]:offsets[last - first]], offsets - offsets[0])
+
     def take(self, rows):
         """The given rows, in the given order."""
         cdef const int64_t[::1] starts = self.offsets[:self.n_rows][rows]

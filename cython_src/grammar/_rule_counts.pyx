@@ -68,6 +68,17 @@ cdef class RuleCounts:
             copy_array(self.counts.data(), self.counts.size(), np.float64),
         )
 
+    def drain(self):
+        """The counts, moved out part by part so that they are never held twice."""
+        sources, self.sources = self.sources.to_sequences(), Interner()
+        targets, self.targets = self.targets.to_sequences(), Interner()
+        links, self.links = self.links.to_sequences(), Interner()
+        entries, self.entries = self.entries.to_array(), Interner(sizeof(Entry))
+        cdef vector[double] counts
+        counts.swap(self.counts)
+        return CountTable(
+            sources, targets, links, entries, copy_array(counts.data(), counts.size(), np.float64))
+
 
 cdef int _intern(Rows* rows, Interner interner) except -1 nogil:
     """Moves the rows into `interner`, and leaves their ids."""

@@ -6,6 +6,7 @@ from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport allocate, release
 from scfg_sampler.base._random cimport below, bitgen_t, unwrap
+from scfg_sampler.base._sequences cimport copy_array
 from scfg_sampler.forest._decomposition cimport NONE, PRIME, Decompositions, TreeNode
 from scfg_sampler.forest._span cimport Span, join, span_tuple
 from scfg_sampler.sampling._node cimport (
@@ -136,7 +137,8 @@ cdef class Derivations:
         return self
 
     def snapshot(self):
-        """For every node, top-down: where its right child starts (0 if not binary); its cut."""
+        """Each sentence's number of nodes; and for every node, top-down, where its right child
+        starts (0 if it is not binary), and its cut flag."""
         split_array, cut_array = np.zeros(self.n_nodes, np.uint16), np.zeros(self.n_nodes, np.uint8)
         cdef uint16_t[::1] splits = split_array
         cdef uint8_t[::1] cuts = cut_array
@@ -151,7 +153,8 @@ cdef class Derivations:
                     cuts[i] = node.cut
                     node = next_node(node)
                     i += 1
-        return split_array, cut_array
+        roots = copy_array(self.roots.data(), self.roots.size(), np.int32)
+        return np.diff(roots), split_array, cut_array
 
     def bracketing(self, sentence):
         """One sentence's nodes, top-down, as (index, span, cut)."""

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t
 from scfg_sampler.sampling._node cimport Node
 
 cdef enum:
-    N_INLINE = 6  # what is left of a rule's cache line; most rules have no more heads
+    N_INLINE = 4  # what is left of a rule's cache line; most rules have no more heads
 
 cdef union HeadStorage:
     int32_t inline_nodes[N_INLINE]

@@ -16,6 +16,7 @@ cdef struct Rule:
     uint128_t key  # a hash of the source string, the target string and the permutation
     int64_t log_unigram  # Σ ln unigram(w) over the terminals of both sides, in fixed point
     int32_t count  # n_r, which only the model changes
+    int32_t unsent  # how much of n_r the other ranks have yet to hear of
     uint16_t length  # terminals on both sides, plus scope
     uint8_t status
     Heads heads
@@ -39,9 +40,9 @@ cdef class RuleTable:
     cdef int reserve(self, size_t n_more) except -1 nogil
     # The stored rule with this key, or else a candidate with a count of 0, yet to be measured.
     cdef Rule* fetch(self, uint128_t key) noexcept nogil
-    # Stores the rule if its count is above 0, and otherwise forgets it. May be repeated.
+    # Stores the rule if it has a count or an unsent change, and otherwise forgets it. May be repeated.
     cdef inline void settle(self, Rule* rule) noexcept nogil:
-        if rule.status != (STORED if rule.count else FREE):
+        if rule.status != (STORED if rule.count | rule.unsent else FREE):
             self._settle(rule)
 
     cdef void _settle(self, Rule* rule) noexcept nogil
@@ -57,3 +58,10 @@ cdef class RuleTable:
     # Starts the memory access that `fetch` will need for this key.
     cdef inline void expect(self, uint128_t key) noexcept nogil:
         prefetch(self.slots + self._home(key))
+
+    # Some time after `expect`: starts the next access, to the rule in the key's home slot.
+    cdef inline void expect_stored(self, uint128_t key) noexcept nogil:
+        self.expect_rule((self.slots[self._home(key)] & self.mask) - 1)
+
+    cdef inline void expect_rule(self, int32_t rule_id) noexcept nogil:
+        prefetch(self.rules + max(rule_id, 0))

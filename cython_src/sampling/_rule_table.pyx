@@ -65,7 +65,7 @@ cdef class RuleTable:
         return rule
 
     cdef void _settle(self, Rule* rule) noexcept nogil:
-        if rule.count:
+        if rule.count | rule.unsent:
             self._insert(rule)
             rule.status = STORED
             return

@@ -24,6 +24,10 @@ cdef class State:
     cdef Signer signer
     cdef Node* nodes  # derivations.nodes
     cdef bint is_indexed
+    # In a parallel run, the model also counts the other ranks' rules as last heard of, and
+    # `changed` holds the id of each rule with an unsent change, perhaps more than once.
+    cdef bint is_shared
+    cdef vector[int32_t] changed
     cdef bitgen_t* rng  # set for the length of a sweep
     cdef vector[Span] _holes, _upper_holes
 
@@ -34,6 +38,7 @@ cdef class State:
     # Makes `rules` the rules around `node`, and sets its flag. Leaves the counts to the caller.
     cdef int install(self, Node* node, Rules rules) except -1 nogil
     cdef int _assign(self, Node* node, Rule* rule) except -1 nogil
+    cdef int _note_change(self, Rule* rule, int amount) except -1 nogil
 
     cdef inline Rule* rule_at(self, Node* head) noexcept nogil:
         return &self.table.rules[head.rule]

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from scfg_sampler.base._machine cimport prefetch, uint128_t
+from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.forest._decomposition cimport NONE
 from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
@@ -30,9 +30,10 @@ cdef class State:
     """Counts the rules of new `derivations` into a new `model`."""
 
     def __init__(self, Derivations derivations not None, Signer signer not None,
-                 Model model not None, bint is_indexed):
+                 Model model not None, bint is_indexed, bint is_shared):
         self.derivations, self.nodes = derivations, derivations.nodes
-        self.signer, self.model, self.is_indexed = signer, model, is_indexed
+        self.signer, self.model = signer, model
+        self.is_indexed, self.is_shared = is_indexed, is_shared
         self.table = RuleTable()
         self._holes.resize(derivations.max_holes)
         self._upper_holes.resize(derivations.max_holes + 1)
@@ -86,7 +87,7 @@ cdef class State:
         cdef int32_t last = self.derivations.roots[sentence + 1]
         self.table.reserve(NEW_RULES_PER_NODE * (last - first))
         for node in range(first, last):
-            prefetch(self.table.rules + max(self.nodes[node].rule, 0))
+            self.table.expect_rule(self.nodes[node].rule)
         self.signer.load(sentence)
         return 0
 
@@ -133,10 +134,23 @@ cdef class State:
 
     cdef int _assign(self, Node* node, Rule* rule) except -1 nogil:
         cdef int32_t rule_id = NONE if rule == NULL else rule - self.table.rules
-        if self.is_indexed and rule_id != node.rule:
-            if node.rule != NONE:
+        if rule_id == node.rule:
+            return 0
+        if node.rule != NONE:
+            if self.is_indexed:
                 remove_head(&self.rule_at(node).heads, self.nodes, node - self.nodes)
-            if rule != NULL:
+            if self.is_shared:
+                self._note_change(self.rule_at(node), -1)
+        if rule != NULL:
+            if self.is_indexed:
                 add_head(&rule.heads, self.nodes, node - self.nodes)
+            if self.is_shared:
+                self._note_change(rule, 1)
         node.rule = rule_id
+        return 0
+
+    cdef int _note_change(self, Rule* rule, int amount) except -1 nogil:
+        if rule.unsent == 0:
+            self.changed.push_back(rule - self.table.rules)
+        rule.unsent += amount
         return 0

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
@@ -21,16 +21,27 @@ Arrays = Mapping[str, NDArray[Any]]
 
 def save_arrays(path: Path, version: int, **items: Any) -> None:
     """Saves arrays, `Sequences` (read with `get_rows`) and dicts (read with `get_json`)."""
-    arrays: dict[str, Any] = {"format_version": version}
-    for name, item in items.items():
-        if isinstance(item, Sequences):
-            arrays |= {f"{name}.values": item.values, f"{name}.offsets": item.offsets}
-        elif isinstance(item, dict):
-            arrays[name] = np.frombuffer(json.dumps(item).encode(), np.uint8)
-        else:
-            arrays[name] = item
-    with replacing(path) as stream:
-        np.savez(stream, **arrays)
+    with saving_arrays(path, version) as save:
+        save(**items)
+
+
+@contextmanager
+def saving_arrays(path: Path, version: int) -> Iterator[Callable[..., None]]:
+    """As `save_arrays`, but a few items at a time, where np.savez would need all at once."""
+
+    def save(**items: Any) -> None:
+        for name, item in items.items():
+            if isinstance(item, Sequences):
+                save(**{f"{name}.values": item.values, f"{name}.offsets": item.offsets})
+            elif isinstance(item, dict):
+                save(**{name: np.frombuffer(json.dumps(item).encode(), np.uint8)})
+            else:
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, item, allow_pickle=False)
+
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        save(format_version=version)
+        yield save
 
 
 @contextmanager

@@ -1,12 +1,18 @@
 """The entry points `scfg` and `scfg-sample`."""
 
 import argparse
+import os
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib import import_module
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.signals import Stopped
 from scfg_sampler.cli.common import notice
+from scfg_sampler.sampling.launcher import launched_ranks
+from scfg_sampler.sampling.ranks import Ranks
 
 # Each is a module here, with add_arguments(parser) and run(arguments).
 COMMANDS = {
@@ -19,10 +25,41 @@ COMMANDS = {
     "score": "Score translations with BLEU, chrF and TER.",
     "experiment": "Go from a corpus to tuned systems and a table of their BLEU.",
 }
+_PARALLEL_COMMANDS = ("sample", "experiment")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    prog = " ".join(["scfg", *argv[:1]])
+    # The ranks outlive the handlers below, so that the message comes before any abort.
+    with ExitStack() as stack:
+        try:
+            is_parallel = any(name in argv[:1] for name in _PARALLEL_COMMANDS)
+            ranks = stack.enter_context(launched_ranks()) if is_parallel else Ranks()
+            arguments = _parse(argv)
+            arguments.ranks = ranks
+            arguments.run(arguments)
+        except InputError as error:
+            notice(f"{prog}: error: {error}")
+            return 2
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. Python would report it again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
+        except (OSError, MemoryError) as error:
+            notice(f"{prog}: error: {str(error) or 'out of memory'}")
+            return 1
+        except KeyboardInterrupt as stop:
+            notice(f"{prog}: {str(stop) or 'interrupted'}")
+            return 128 + (stop.signal_number if isinstance(stop, Stopped) else signal.SIGINT)
+    return 0
+
+
+def sample_main() -> int:
+    return main(["sample", *sys.argv[1:]])
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scfg", description="Learn a translation grammar from word-aligned text."
     )
@@ -33,21 +70,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         if name in argv[:1]:
             module = import_module(f"scfg_sampler.cli.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run, prog=command.prog)
-    arguments = parser.parse_args(argv)
-    try:
-        arguments.run(arguments)
-    except InputError as error:
-        notice(f"{arguments.prog}: error: {error}")
-        return 2
-    except (OSError, MemoryError) as error:
-        notice(f"{arguments.prog}: error: {str(error) or 'out of memory'}")
-        return 1
-    except KeyboardInterrupt:
-        notice(f"{arguments.prog}: interrupted")
-        return 130
-    return 0
-
-
-def sample_main() -> int:
-    return main(["sample", *sys.argv[1:]])
+            command.set_defaults(run=module.run)
+    return parser.parse_args(argv)

@@ -29,6 +29,7 @@ _SETTINGS = {
     "seed": "the same seed gives the same grammar",
     "average_every": "the grammar averages every N-th iteration from 0, and the last",
     "max_scope": "the grammar leaves out rules of higher scope",
+    "exchanges": "under mpirun, how often in a sweep the ranks exchange counts",
 }
 _CHOICES = {"schedule": list(SCHEDULES), "model": list(MODELS)}
 
@@ -39,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--out", metavar="DIR", help="default: runs/001, runs/002, ...")
     output.add_argument("--resume", action="store_true", help="continue the run in --out")
     output.add_argument("--overwrite", action="store_true", help="replace the run in --out")
+    output.add_argument(
+        "--checkpoint-every",
+        type=float,
+        metavar="SECONDS",
+        help="default: as often as costs 2%% of the time, and at most every 5 seconds",
+    )
     add_settings_arguments(parser)
 
 
@@ -61,7 +68,7 @@ def add_settings_arguments(parser: argparse.ArgumentParser, without: str = "") -
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The settings on the command line, checked before any file is read."""
     given = {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
-    for note in Settings(**given).approximations():
+    for note in Settings(**given).approximations(arguments.ranks.size):
         notice(f"Note: {note}.")
     return given
 
@@ -81,6 +88,8 @@ def run(arguments: argparse.Namespace) -> None:
             out=out,
             resume=arguments.resume,
             overwrite=arguments.overwrite,
+            checkpoint_every=arguments.checkpoint_every,
+            ranks=arguments.ranks,
             on_iteration=progress.show,
             **options,
         )

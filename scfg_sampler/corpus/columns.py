@@ -38,8 +38,7 @@ class Column:
         return int(np.searchsorted(self.lines.offsets, self.lines.offsets[-1]))
 
     def head(self, n_lines: int) -> "Column":
-        offsets = self.lines.offsets[: n_lines + 1]
-        return replace(self, lines=Sequences(self.lines.values[: offsets[-1]], offsets))
+        return replace(self, lines=self.lines.between(0, n_lines))
 
     def used_ids(self) -> Integers:
         return np.flatnonzero(np.bincount(self.lines.values))

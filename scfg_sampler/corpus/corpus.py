@@ -67,6 +67,17 @@ class Corpus:
             Column("the targets", self.target, self.target_words),
         )
 
+    def part(self, first: int, last: int) -> "Corpus":
+        """The pairs from `first` up to `last`, with the word ids of the whole."""
+        return Corpus(
+            self.source.between(first, last),
+            self.target.between(first, last),
+            self.links.between(first, last),
+            self.source_words,
+            self.target_words,
+            self.line_numbers[first:last],
+        )
+
     def digest(self) -> str:
         """A SHA-256 of the pairs, whatever files they came from."""
         digest = hashlib.sha256()

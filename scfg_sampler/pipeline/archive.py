@@ -1,5 +1,6 @@
 """Versioned .npz files of plain arrays: the stored corpus and the checkpoint."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from scfg_sampler.base.npz import (
     open_arrays,
     require_version,
     save_arrays,
+    saving_arrays,
 )
 from scfg_sampler.corpus.corpus import Corpus, InputFile
 from scfg_sampler.grammar._rule_counts import CountTable
@@ -25,7 +27,8 @@ _REMEDY = "Put back a good copy, or start the run again with --overwrite."
 
 class Checkpoint(NamedTuple):
     snapshot: Snapshot
-    table: CountTable
+    tables: list[CountTable]
+    """The sums of rule counts so far, one for each rank."""
     trace: list[TraceRow]
 
 
@@ -65,25 +68,35 @@ def load_corpus(path: Path) -> Corpus:
         )
 
 
-def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
-    columns = zip(TraceRow._fields, zip(*checkpoint.trace, strict=True), strict=True)
-    trace = {f"trace.{name}": column for name, column in columns}
-    save_arrays(
-        path, FORMAT_VERSION, **checkpoint.snapshot._asdict(), **checkpoint.table._asdict(), **trace
-    )
+def save_checkpoint(
+    snapshot: Snapshot, tables: Iterable[CountTable], trace: list[TraceRow], path: Path
+) -> None:
+    """Holds only one of the `tables` at a time."""
+    with saving_arrays(path, FORMAT_VERSION) as save:
+        columns = zip(TraceRow._fields, zip(*trace, strict=True), strict=True)
+        save(**snapshot._asdict(), **{f"trace.{name}": column for name, column in columns})
+        n_tables = 0
+        for table in tables:
+            save(**{f"{n_tables}.{name}": getattr(table, name) for name in CountTable._fields})
+            n_tables += 1
+            del table
+        save(n_tables=n_tables)
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
     with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
         columns = [arrays[f"trace.{name}"].tolist() for name in TraceRow._fields]
         return Checkpoint(
-            Snapshot(int(arrays["iteration"]), arrays["splits"], arrays["cuts"]),
-            CountTable(
-                get_rows(arrays, "sources"),
-                get_rows(arrays, "targets"),
-                get_rows(arrays, "links"),
-                arrays["entries"],
-                arrays["counts"],
-            ),
+            Snapshot(int(arrays["iteration"]), arrays["n_nodes"], arrays["splits"], arrays["cuts"]),
+            [
+                CountTable(
+                    get_rows(arrays, f"{i}.sources"),
+                    get_rows(arrays, f"{i}.targets"),
+                    get_rows(arrays, f"{i}.links"),
+                    arrays[f"{i}.entries"],
+                    arrays[f"{i}.counts"],
+                )
+                for i in range(int(arrays["n_tables"]))
+            ],
             [TraceRow(*row) for row in zip(*columns, strict=True)],
         )

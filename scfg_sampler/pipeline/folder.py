@@ -23,6 +23,8 @@ class Record(NamedTuple):
     settings: Settings
     corpus_digest: str
     file_digests: dict[str, str]
+    n_ranks: int
+    """The most that any part of the run has used."""
 
 
 class RunFolder:
@@ -62,20 +64,27 @@ class RunFolder:
                 ) from None
             yield
 
-    def write_record(self, corpus: Corpus, settings: Settings, n_rules: int | None = None) -> None:
+    def write_record(self, corpus: Corpus, settings: Settings, n_ranks: int) -> None:
         record = {
             "format_version": FORMAT_VERSION,
             "package_version": version("scfg-sampler"),
             "settings": asdict(settings),
-            "approximations": settings.approximations(),
+            "approximations": settings.approximations(n_ranks),
+            "ranks": n_ranks,
             "inputs": {option: file._asdict() for option, file in corpus.inputs.items()},
             "corpus": {"pairs": len(corpus), "words": corpus.n_words, "sha256": corpus.digest()},
             "skipped": {
                 why: {"count": len(lines), "lines": lines} for why, lines in corpus.skipped.items()
             },
-            "finished": n_rules is not None,
-            "rules": n_rules,
+            "finished": False,
+            "rules": None,
         }
+        self._store(record)
+
+    def mark_finished(self, n_rules: int) -> None:
+        self._store(json.loads(self.record.read_bytes()) | {"finished": True, "rules": n_rules})
+
+    def _store(self, record: dict[str, object]) -> None:
         with replacing(self.record) as stream:
             stream.write(json.dumps(record, indent=2).encode() + b"\n")
 
@@ -87,6 +96,7 @@ class RunFolder:
                 Settings(**record["settings"]),
                 record["corpus"]["sha256"],
                 {option: record["inputs"][option]["sha256"] for option in record["inputs"]},
+                int(record["ranks"]),
             )
 
 

@@ -9,8 +9,12 @@ from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, save_corp
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.sampling.settings import Settings, option_name
 
+_MAY_CHANGE = ("iters", "exchanges")
 
-def start_run(folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: bool) -> None:
+
+def start_run(
+    folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: bool, n_ranks: int
+) -> None:
     if (files := folder.files()) and not overwrite:
         raise InputError(
             f"{folder.path} already holds a run ({files[-1].name}). Give another --out, "
@@ -18,20 +22,20 @@ def start_run(folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: 
         )
     for path in files:
         path.unlink()
-    folder.write_record(corpus, settings)
+    folder.write_record(corpus, settings, n_ranks)
     save_corpus(corpus, folder.corpus)
 
 
 def resume_run(
-    folder: RunFolder, corpus: Corpus, given: dict[str, Any]
+    folder: RunFolder, corpus: Corpus, given: dict[str, Any], n_ranks: int
 ) -> tuple[Settings, Checkpoint | None]:
-    """Settings that are not `given` are the run's own, and only `iters` may differ from those."""
+    """Settings that are not `given` are the run's own, and few may differ from those."""
     record = folder.read_record()
     settings = replace(record.settings, **given)
     changes = [
         f"{option_name(name)} was {old}, not {getattr(settings, name)}"
         for name, old in asdict(record.settings).items()
-        if name != "iters" and getattr(settings, name) != old
+        if name not in _MAY_CHANGE and getattr(settings, name) != old
     ]
     if corpus.digest() != record.corpus_digest:
         changes += [
@@ -50,7 +54,7 @@ def resume_run(
         raise InputError(
             f"{folder.path} is already at iteration {done}: give --iters {done} or more"
         )
-    folder.write_record(corpus, settings)
+    folder.write_record(corpus, settings, max(n_ranks, record.n_ranks))
     if not folder.corpus.exists():
         save_corpus(corpus, folder.corpus)
     return settings, checkpoint

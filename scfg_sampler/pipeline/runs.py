@@ -23,11 +23,12 @@ def run_grammar(folder: PathLike) -> Grammar:
     corpus = load_corpus(run.corpus)
     if corpus.digest() != record.corpus_digest:
         raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
-    snapshot, table, _ = load_checkpoint(run.checkpoint)
+    snapshot, tables, _ = load_checkpoint(run.checkpoint)
     average = Average(corpus, record.settings)
-    average.counts.update(table)
+    while tables:
+        average.counts.update(tables.pop())
     derivations = Chain(corpus, record.settings, snapshot).state.derivations
     n_samples = average.close(derivations, snapshot.iteration)
-    table = average.counts.table()
+    table = average.counts.drain()
     del average, derivations
     return score_rules(table, corpus, n_samples)

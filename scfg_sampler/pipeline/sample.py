@@ -1,27 +1,26 @@
 """A sampling run: corpus in, grammar and trace out."""
 
-import time
-from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, check_range
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.signals import Stopped
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.grammar.average import Average
 from scfg_sampler.grammar.cdec import write_cdec
 from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.archive import Checkpoint, save_checkpoint
 from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.job import Callback, RootJob, assist, share_out
 from scfg_sampler.pipeline.opening import resume_run, start_run
 from scfg_sampler.report.convergence import plot_convergence
-from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
-from scfg_sampler.sampling.trace import TraceRow, write_trace
-
-Callback = Callable[[Chain, TraceRow], object]
+from scfg_sampler.sampling.trace import TraceRow
 
 
 @dataclass(frozen=True)
@@ -38,93 +37,49 @@ def sample(
     out: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
+    checkpoint_every: float | None = None,
+    ranks: Ranks | None = None,
     on_iteration: Callback | None = None,
     **options: Any,
 ) -> Run:
     """Samples a grammar from `corpus`. The `options` are the fields of `Settings`.
 
     With `out`, it writes a run folder there, and never over another run unless asked to `resume`
-    or `overwrite` it. `on_iteration(chain, row)` is called for the first state and each later one.
+    or `overwrite` it. SIGINT or SIGTERM then saves a checkpoint and raises `KeyboardInterrupt`.
+    `on_iteration(chain, row)` is called for the first state and each later one. With the `ranks`
+    of `launched_ranks`, the run is parallel and approximate.
     """
-    settings = Settings(**options)
+    settings, checkpoint, ranks = Settings(**options), None, ranks or Ranks()
+    check_range("--checkpoint-every", checkpoint_every or 0, 0, inf)
     if resume and overwrite:
         raise InputError("--resume keeps a run and --overwrite replaces it: give only one")
-    if out is None:
-        if resume:
-            raise InputError("--resume needs --out, the folder of the run to continue")
-        return _Job(corpus, settings, None).finish(on_iteration)
+    if resume and out is None:
+        raise InputError("--resume needs --out, the folder of the run to continue")
+    folder = None if out is None else RunFolder(out)
+    n_ranks = min(ranks.size, len(corpus))
 
-    folder = RunFolder(out)
-    with folder.locked():
-        if resume and folder.record.exists():
-            job = _Job(corpus, *resume_run(folder, corpus, options), folder)
-        else:
-            start_run(folder, corpus, settings, overwrite)
-            job = _Job(corpus, settings, None, folder)
-        run = job.finish(on_iteration)
-        write_cdec(run.grammar, folder.grammar)
-        title = (
-            f"{run.settings.schedule} schedule, {run.settings.model} model, {len(corpus):,} pairs"
-        )
-        plot_convergence(run.trace, title, folder.plot)
-        folder.write_record(corpus, run.settings, len(run.grammar))
-    return run
-
-
-class _Job:
-    """A chain with its running average and its trace."""
-
-    def __init__(
-        self,
-        corpus: Corpus,
-        settings: Settings,
-        checkpoint: Checkpoint | None,
-        folder: RunFolder | None = None,
-    ) -> None:
-        self.folder = folder
-        self.chain = Chain(corpus, settings, checkpoint.snapshot if checkpoint else None)
-        self.average = Average(corpus, settings)
-        self.trace = checkpoint.trace if checkpoint else []
-        if checkpoint:
-            self.average.counts.update(checkpoint.table)
-        else:
-            self._observe(0.0)
-
-    def finish(self, on_iteration: Callback | None) -> Run:
-        corpus, settings = self.chain.corpus, self.chain.settings
-        while True:
-            if on_iteration:
-                on_iteration(self.chain, self.trace[-1])
-            if self.chain.iteration == settings.iters:
-                break
-            start = time.perf_counter()
-            self.chain.sweep()
-            self._observe(self.trace[-1].seconds + time.perf_counter() - start)
-        self._save()
-
-        # Each stage lets go of the one before it, which halves the peak memory.
-        n_samples = self.average.close(self.chain.state.derivations, settings.iters)
-        del self.chain
-        table = self.average.counts.table()
-        del self.average
-        grammar = score_rules(table, corpus, n_samples)
-        return Run(settings, grammar, self.trace, self.folder.path if self.folder else None)
-
-    def _observe(self, seconds: float) -> None:
-        chain = self.chain
-        self.average.observe(chain.state.derivations, chain.iteration)
-        self.trace.append(
-            TraceRow(
-                chain.iteration,
-                chain.log_likelihood(),
-                chain.rule_tokens,
-                chain.rule_types,
-                seconds,
+    with folder.locked() if folder else nullcontext():
+        if folder and resume and folder.record.exists():
+            settings, checkpoint = resume_run(folder, corpus, options, n_ranks)
+        elif folder:
+            start_run(folder, corpus, settings, overwrite, n_ranks)
+        trace = checkpoint.trace if checkpoint else []
+        with ranks.team(n_ranks, assist) as team:
+            share = team.scatter(share_out(corpus, settings, checkpoint, n_ranks, bool(folder)))
+            job = RootJob(team, share, trace, folder, checkpoint_every, on_iteration)
+            del checkpoint, share
+            if not (signal_number := job.run()):
+                table, n_samples = job.total_counts()
+        if signal_number:
+            raise Stopped(
+                f"stopped at iteration {trace[-1].iteration}. To go on from there, run "
+                f"scfg-sample --resume --out {quote(str(out))}",
+                signal_number,
             )
-        )
-
-    def _save(self) -> None:
-        if self.folder:
-            checkpoint = Checkpoint(self.chain.snapshot(), self.average.counts.table(), self.trace)
-            save_checkpoint(checkpoint, self.folder.checkpoint)
-            write_trace(self.trace, self.folder.trace)
+        grammar = score_rules(table, corpus, n_samples)
+        if folder:
+            write_cdec(grammar, folder.grammar)
+            title = f"{settings.schedule} schedule, {settings.model} model, {len(corpus):,} pairs"
+            plot_convergence(trace, title, folder.plot)
+            folder.mark_finished(len(grammar))
+    return Run(settings, grammar, trace, folder.path if folder else None)

@@ -8,7 +8,12 @@ class State:
     @property
     def model(self) -> Model: ...
     def __init__(
-        self, derivations: Derivations, signer: Signer, model: Model, is_indexed: bool
+        self,
+        derivations: Derivations,
+        signer: Signer,
+        model: Model,
+        is_indexed: bool,
+        is_shared: bool,
     ) -> None: ...
     def prepare(self) -> None: ...
     def log_likelihood(self) -> float: ...

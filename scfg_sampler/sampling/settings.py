@@ -13,6 +13,7 @@ _WHOLE_NUMBERS = {
     "seed": (0, 2**64 - 1),
     "average_every": (1, 10**9),
     "max_scope": (0, 10**9),
+    "exchanges": (1, 10**6),
 }
 _REAL_NUMBERS = {"alpha": (1e-12, 10**12), "discount": (0, 1), "gamma": (0, 100)}
 
@@ -35,6 +36,7 @@ class Settings:
     seed: int = 0
     average_every: int = 10
     max_scope: int = 2
+    exchanges: int = 8
 
     def __post_init__(self) -> None:
         check_choice("--schedule", self.schedule, SCHEDULES)
@@ -47,11 +49,13 @@ class Settings:
         if self.discount == 1:
             raise InputError("--discount cannot be 1: give a number from 0 to below 1")
 
-    def approximations(self) -> list[str]:
+    def approximations(self, n_ranks: int = 1) -> list[str]:
         """Each way in which the chain is not exact."""
         notes = []
         if self.schedule == "type-one-stage":
             notes.append("type-one-stage is not exact: it misses the posterior, which type reaches")
         if self.model == "pyp":
             notes.append("pyp is approximate: its table counts are estimated between sweeps")
+        if n_ranks > 1:
+            notes.append("parallel sampling is approximate: ranks see each other's counts late")
         return notes

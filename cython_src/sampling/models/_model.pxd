@@ -35,17 +35,18 @@ cdef class Model:
     cdef Probability odds(self, Rules new, Rules old) noexcept nogil
     cdef double log_likelihood(self, RuleTable table) noexcept nogil
 
+    cdef inline void shift(self, Rule* rule, int amount) noexcept nogil:
+        self.n_types += amount > 0 and rule.count == 0
+        rule.count += amount
+        self.n_types -= amount < 0 and rule.count == 0
+        self.n_tokens += amount
+        self.n_by_length[rule.length] += amount
+
     cdef inline void add(self, Rule* rule) noexcept nogil:
-        self.n_types += rule.count == 0
-        rule.count += 1
-        self.n_tokens += 1
-        self.n_by_length[rule.length] += 1
+        self.shift(rule, 1)
 
     cdef inline void remove(self, Rule* rule) noexcept nogil:
-        rule.count -= 1
-        self.n_types -= rule.count == 0
-        self.n_tokens -= 1
-        self.n_by_length[rule.length] -= 1
+        self.shift(rule, -1)
 
     cdef inline void add_rules(self, Rules rules) noexcept nogil:
         self.add(rules.upper)

@@ -1,0 +1,163 @@
+"""One rank's part in a sampling run: its chain, its sums of rule counts, and when it saves them."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scfg_sampler.base.signals import deferred_signals
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.grammar._rule_counts import CountTable, RuleCounts
+from scfg_sampler.grammar.average import Average
+from scfg_sampler.pipeline.archive import Checkpoint, save_checkpoint
+from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.sampling.chain import Census, Chain, Snapshot
+from scfg_sampler.sampling.ranks import Ranks
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.sampling.shares import work_bounds
+from scfg_sampler.sampling.trace import TraceRow, write_trace
+
+Callback = Callable[[Chain, TraceRow], object]
+
+
+class Share(NamedTuple):
+    """What a rank starts from."""
+
+    corpus: Corpus
+    census: Census
+    settings: Settings
+    snapshot: Snapshot | None
+    tables: list[CountTable]
+    is_saved: bool
+
+
+def share_out(
+    corpus: Corpus, settings: Settings, checkpoint: Checkpoint | None, n_ranks: int, is_saved: bool
+) -> Callable[[int], Share]:
+    """Makes each rank's share on request. The checkpoint may come from any number of ranks."""
+    bounds, census = work_bounds(corpus, n_ranks), Census.of(corpus)
+
+    def share(rank: int) -> Share:
+        first, last = bounds[rank : rank + 2]
+        return Share(
+            corpus.part(first, last),
+            census,
+            settings,
+            checkpoint.snapshot.part(first, last) if checkpoint else None,
+            checkpoint.tables[rank::n_ranks] if checkpoint else [],
+            is_saved,
+        )
+
+    return share
+
+
+class Timer:
+    """Says when to repeat a chore: every `seconds`, or so that it takes a fiftieth of the time."""
+
+    def __init__(self, seconds: float | None, shortest: float) -> None:
+        self._seconds, self._shortest = seconds, shortest
+        self.restart(time.monotonic())
+
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def restart(self, chore_start: float) -> None:
+        now = time.monotonic()
+        automatic = max(self._shortest, 50 * (now - chore_start))
+        self._due = now + (automatic if self._seconds is None else self._seconds)
+
+
+class Job:
+    """Follows the root's word on when to save and when to stop."""
+
+    def __init__(self, ranks: Ranks, share: Share) -> None:
+        self.ranks, self.settings, self.is_saved = ranks, share.settings, share.is_saved
+        self.chain = Chain(share.corpus, share.settings, share.snapshot, ranks, share.census)
+        self.average = Average(share.corpus, share.settings)
+        for table in share.tables:
+            self.average.counts.update(table)
+        if share.snapshot is None:
+            self.average.observe(self.chain.state.derivations, 0)
+
+    def run(self) -> int:
+        """Sweeps to the end and returns 0, or stops early and returns the signal that asked."""
+        seconds = 0.0
+        with deferred_signals(self.is_saved) as received:
+            while True:
+                wants_checkpoint = self.report(seconds)
+                is_done = self.chain.iteration == self.settings.iters
+                votes = self.ranks.all_gather((max(received, default=0), wants_checkpoint))
+                stop = 0 if is_done else max(number for number, _ in votes)
+                if self.is_saved and (is_done or stop or votes[0][1]):
+                    self.save()
+                if is_done or stop:
+                    return stop
+                start = time.perf_counter()
+                self.chain.sweep()
+                seconds = time.perf_counter() - start
+                self.average.observe(self.chain.state.derivations, self.chain.iteration)
+
+    def report(self, seconds: float) -> bool:
+        """Called for each state, with its sweep's time. Returns whether a checkpoint is due."""
+        return False
+
+    def save(self) -> None:
+        list(self.ranks.gather(self.chain.snapshot))
+        list(self.ranks.gather(self.average.counts.table))
+
+    def total_counts(self) -> tuple[CountTable, int]:
+        """Ends the job. On the root, the counts of all ranks, and the number of samples."""
+        n_samples = self.average.close(self.chain.state.derivations, self.chain.iteration)
+        counts = self.average.counts
+        # Each stage lets go of the one before it, which halves the peak memory.
+        del self.chain, self.average
+        for table in self.ranks.gather(counts.drain if self.ranks.rank else RuleCounts().table):
+            counts.update(table)
+            del table
+        return counts.drain(), n_samples
+
+
+class RootJob(Job):
+    """Also keeps the trace and writes the files."""
+
+    def __init__(
+        self,
+        ranks: Ranks,
+        share: Share,
+        trace: list[TraceRow],
+        folder: RunFolder | None,
+        checkpoint_every: float | None,
+        on_iteration: Callback | None,
+    ) -> None:
+        super().__init__(ranks, share)
+        self.trace, self.folder, self.on_iteration = trace, folder, on_iteration
+        self.checkpoint_timer, self.trace_timer = Timer(checkpoint_every, 5), Timer(None, 1)
+
+    def report(self, seconds: float) -> bool:
+        chain, trace = self.chain, self.trace
+        if len(trace) == chain.iteration:
+            total = trace[-1].seconds + seconds if trace else 0.0
+            counts = chain.rule_tokens, chain.rule_types
+            trace.append(TraceRow(chain.iteration, chain.log_likelihood(), *counts, total))
+        if self.on_iteration:
+            self.on_iteration(chain, trace[-1])
+        if self.folder and self.trace_timer.is_due():
+            start = time.monotonic()
+            write_trace(trace, self.folder.trace)
+            self.trace_timer.restart(start)
+        return self.checkpoint_timer.is_due()
+
+    def save(self) -> None:
+        assert self.folder is not None
+        start = time.monotonic()
+        first, *others = self.ranks.gather(self.chain.snapshot)
+        tables = self.ranks.gather(self.average.counts.table)
+        save_checkpoint(first.followed_by(others), tables, self.trace, self.folder.checkpoint)
+        write_trace(self.trace, self.folder.trace)
+        self.checkpoint_timer.restart(start)
+
+
+def assist(ranks: Ranks) -> None:
+    """What each rank but the root does."""
+    job = Job(ranks, ranks.scatter(None))
+    if not job.run():
+        job.total_counts()

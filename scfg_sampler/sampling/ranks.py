@@ -1,0 +1,38 @@
+"""The processes that share a run. A serial run is the case of one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from scfg_sampler.base.arrays import Bytes
+
+T = TypeVar("T")
+
+
+class Ranks:
+    """One process alone. All ranks make the same calls in the same order; rank 0 is the root."""
+
+    rank = 0
+    size = 1
+
+    @contextmanager
+    def team(self, most: int, assist: Callable[["Ranks"], None]) -> Iterator["Ranks"]:
+        """Called on the root alone: up to `most` ranks, of which the others run `assist`."""
+        yield self
+
+    def scatter(self, make: Callable[[int], T] | None) -> T:
+        """The root's `make(rank)` on each rank. It holds only one other rank's at a time."""
+        assert make is not None
+        return make(0)
+
+    def gather(self, make: Callable[[], T]) -> Iterator[T]:
+        """On the root, each rank's `make()` in turn, and elsewhere nothing. Must be used up."""
+        yield make()
+
+    def all_gather(self, item: T) -> list[T]:
+        """Every rank's item. For small ones."""
+        return [item]
+
+    def exchange(self, buffer: Bytes, unit: int) -> Iterator[Bytes]:
+        """The other ranks' buffers, in pieces that are multiples of `unit` bytes."""
+        yield from ()
