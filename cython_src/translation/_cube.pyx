@@ -13,15 +13,14 @@ from scfg_sampler.translation._productions cimport (
     LANGUAGE_MODEL, Group, Piece, Production, Productions,
 )
 
-import os
-
 cdef enum:
     UNSCORED = -1
     JOIN_BITS = 14
 
 # A rule's corner waits in the heap as if joining each tail could gain this much, in log10, and is
 # scored only if that reaches the top. Most rules of a large group are then never looked at.
-cdef double OPTIMISM = float(os.environ.get("OPT", 1))
+# At 1 the search misses translations that scoring every corner finds; above 2 it only slows down.
+cdef double OPTIMISM = 2
 
 
 cdef inline uint64_t _pack(Boundary boundary) noexcept nogil:

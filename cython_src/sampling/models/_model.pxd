@@ -22,6 +22,7 @@ cdef struct Rules:
 cdef class Model:
     cdef readonly double alpha
     cdef readonly double discount
+    cdef public double beta  # `odds` are raised to this power
     cdef readonly int64_t n_tokens  # n
     cdef readonly int64_t n_types  # K
     cdef vector[int64_t] n_by_length  # n_ℓ

@@ -24,6 +24,7 @@ cdef class Model:
     def __init__(self, settings, int max_length):
         cdef int length
         self.alpha, self.discount = settings.alpha, settings.discount
+        self.beta = 1
         self.n_by_length.resize(max_length + 1)
         for length in range(max_length + 1):
             self.log_poisson.push_back(length * log(MEAN_LENGTH) - MEAN_LENGTH - lgamma(length + 1))
@@ -37,7 +38,11 @@ cdef class Model:
 
     cdef Probability odds(self, Rules new, Rules old) noexcept nogil:
         cdef Probability above = _joint(self, new), below = _joint(self, old)
-        return Probability(above.factor / below.factor, above.log_scale - below.log_scale)
+        above.factor /= below.factor
+        above.log_scale -= below.log_scale
+        if self.beta != 1:
+            return Probability(1, self.beta * log_of(above))
+        return above
 
     cdef double log_likelihood(self, RuleTable table) noexcept nogil:
         # Adds the rules again one at a time. A rule's probability depends on no other's count.

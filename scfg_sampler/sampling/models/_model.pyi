@@ -1,6 +1,7 @@
 from scfg_sampler.sampling.settings import Settings
 
 class Model:
+    beta: float
     @property
     def alpha(self) -> float: ...
     @property
