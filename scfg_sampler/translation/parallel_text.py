@@ -1,7 +1,9 @@
 """Texts that match line for line: a source and its references, or translations and theirs."""
 
+import logging
 import os
 from collections.abc import Sequence
+from unicodedata import is_normalized
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
@@ -18,7 +20,9 @@ def read_parallel(paths: Sequence[PathLike], encoding: str = "utf-8") -> list[li
     n_lines = min(map(len, texts))
     if not any(any(text[n_lines:]) for text in texts):
         texts = [text[:n_lines] for text in texts]
-    _check_lengths([(os.fspath(path), text) for path, text in zip(paths, texts, strict=True)])
+    named = [(os.fspath(path), text) for path, text in zip(paths, texts, strict=True)]
+    _check_lengths(named)
+    _warn_of_mixed_accents(named)
     return texts
 
 
@@ -46,3 +50,14 @@ def _check_lengths(texts: list[tuple[str, Text]]) -> None:
         )
     if not texts[0][1]:
         raise InputError(f"{texts[0][0]} is empty. Give a sentence on each line.")
+
+
+def _warn_of_mixed_accents(texts: list[tuple[str, Text]]) -> None:
+    joined = {name: "\n".join(text) for name, text in texts}
+    composed = [name for name, text in joined.items() if not is_normalized("NFD", text)]
+    for name, text in joined.items():
+        if composed and name not in composed and not is_normalized("NFC", text):
+            logging.getLogger(__name__).warning(
+                f"Note: {name} has accents as separate characters (NFD) and {composed[0]} does "
+                "not, so their accented words do not match. Save both as NFC."
+            )

@@ -53,3 +53,12 @@ def test_several_systems_and_references(capsys):
 def test_mistakes(options, phrase, capsys):
     assert main(["score", *options.split()]) == 2
     assert phrase in capsys.readouterr().err
+
+
+def test_accents_in_two_forms_are_pointed_out(caplog):
+    Path("nfc").write_text("caf\u00e9\n", encoding="utf-8")
+    Path("nfd").write_text("cafe\u0301\n", encoding="utf-8")
+    assert main(["score", "nfd", "-r", "nfd", "short"]) == 0
+    assert not caplog.text
+    assert main(["score", "nfc", "-r", "nfd"]) == 0
+    assert "nfd has accents as separate characters (NFD) and nfc does not" in caplog.text
