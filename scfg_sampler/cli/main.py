@@ -17,6 +17,7 @@ from scfg_sampler.sampling.ranks import Ranks
 # Each is a module here, with add_arguments(parser) and run(arguments).
 COMMANDS = {
     "sample": "Sample a grammar from word-aligned text.",
+    "plot": "Plot runs together, and tell whether seeds have converged.",
     "hiero": "Extract a grammar with Chiang's heuristic.",
     "grammar": "Write a grammar for cdec, Moses or Joshua.",
     "lm": "Estimate an n-gram language model.",
