@@ -41,7 +41,7 @@ def check_references(name: str, text: Text, references: Sequence[Text]) -> None:
         raise InputError("the references hold no words. Give a translation on each line.")
 
 
-def _check_lengths(texts: list[tuple[str, Text]]) -> None:
+def _check_lengths(texts: Sequence[tuple[str, Text]]) -> None:
     if len({len(text) for _, text in texts}) > 1:
         counts = ", ".join(f"{name} has {len(text):,}" for name, text in texts)
         raise InputError(
@@ -52,7 +52,7 @@ def _check_lengths(texts: list[tuple[str, Text]]) -> None:
         raise InputError(f"{texts[0][0]} is empty. Give a sentence on each line.")
 
 
-def _warn_of_mixed_accents(texts: list[tuple[str, Text]]) -> None:
+def _warn_of_mixed_accents(texts: Sequence[tuple[str, Text]]) -> None:
     joined = {name: "\n".join(text) for name, text in texts}
     composed = [name for name, text in joined.items() if not is_normalized("NFD", text)]
     for name, text in joined.items():
