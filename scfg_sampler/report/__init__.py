@@ -1,1 +1,1 @@
-"""Plots."""
+"""Plots of runs, and the diagnosis of their convergence."""

@@ -1,0 +1,117 @@
+"""A run's trace, with what its run.json says of the chain."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike, read_text
+
+COLUMNS = ("iteration", "log_likelihood", "rule_tokens", "rule_types", "seconds")
+_COUNTS = ("iteration", "rule_tokens", "rule_types")
+# These change where a chain stops or what is averaged from it, but none of its states.
+_NOT_OF_THE_CHAIN = ("iters", "average_every", "max_scope")
+
+
+class NoTraceYet(InputError):
+    """The run has begun, but has not written its first row."""
+
+
+class CorpusIdentity(NamedTuple):
+    sha256: str
+    n_pairs: int
+    file: str
+    """The first input as the user named it; empty for the demo or a corpus made in Python."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    name: str
+    columns: dict[str, NDArray[np.float64]] = field(repr=False)
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Those that shape the chain, and `ranks`. A bare trace has none, and no corpus."""
+    corpus: CorpusIdentity | None = None
+    files: tuple[Path, ...] = ()
+
+    @property
+    def last_iteration(self) -> int:
+        return int(self.columns["iteration"][-1])
+
+
+def read_trace(run: PathLike) -> Trace:
+    """Reads a run folder, finished or not, or a trace file."""
+    name, given = os.fspath(run), Path(run)
+    table = given / "trace.tsv" if given.is_dir() else given
+    record = table.with_name("run.json")
+    has_record = table.name == "trace.tsv" and record.exists()
+    if has_record and not table.exists():
+        raise NoTraceYet(f"{name} has no trace yet. Try again once the run is sampling.")
+    if given.is_dir() and not table.exists():
+        raise InputError(f"{name} holds no trace.tsv. Give the --out folder of scfg-sample.")
+    columns = _read_columns(table)
+    if not has_record:
+        return Trace(name, columns, files=(table,))
+    return Trace(name, columns, *_read_record(record), files=(table, record))
+
+
+def read_traces(runs: Sequence[PathLike | Trace]) -> list[Trace]:
+    """Reads those that are paths."""
+    if isinstance(runs, str | os.PathLike | Trace):
+        runs = [runs]
+    return [run if isinstance(run, Trace) else read_trace(run) for run in runs]
+
+
+def _read_record(path: Path) -> tuple[dict[str, Any], CorpusIdentity]:
+    text = read_text(path).utf8
+    try:
+        record = json.loads(text)
+        settings = record["settings"] | {"ranks": record["ranks"]}
+        file = next((each["path"] for each in record["inputs"].values()), "")
+        corpus = CorpusIdentity(record["corpus"]["sha256"], int(record["corpus"]["pairs"]), file)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} is damaged ({error!r}). Copy trace.tsv elsewhere, and give that file."
+        ) from None
+    unused = (*_NOT_OF_THE_CHAIN, "exchanges") if settings["ranks"] == 1 else _NOT_OF_THE_CHAIN
+    return {key: value for key, value in settings.items() if key not in unused}, corpus
+
+
+def _read_columns(path: Path) -> dict[str, NDArray[np.float64]]:
+    lines = read_text(path).utf8.decode().split("\n")
+    numbers = [number for number, line in enumerate(lines, 1) if line.strip()] or [1]
+    header, *rows = (lines[number - 1] for number in numbers)
+
+    def mistake(index: int, cause: str) -> InputError:
+        return InputError(
+            f"{path}, line {numbers[index]}: {cause}. Give trace.tsv as scfg-sample wrote it."
+        )
+
+    names = [name.strip() for name in header.split("\t")]
+    for name in COLUMNS:
+        if name not in names:
+            raise mistake(0, f"the header, split at tabs, has no column {name}")
+    if not rows:
+        raise mistake(0, "no rows follow the header")
+    places = [names.index(name) for name in COLUMNS]
+
+    def parse(some: list[str]) -> NDArray[np.float64] | None:
+        try:
+            table = np.loadtxt(some, delimiter="\t", usecols=places, ndmin=2, comments=None)
+        except ValueError:
+            return None
+        counts = table[:, [COLUMNS.index(name) for name in _COUNTS]]
+        return table if np.isfinite(table).all() and (counts == counts.round()).all() else None
+
+    if (table := parse(rows)) is None:
+        index = next(index for index, row in enumerate(rows, 1) if parse([row]) is None)
+        raise mistake(index, f"a number is missing or malformed in {rows[index - 1][:80]!r}")
+    columns = dict(zip(COLUMNS, table.T, strict=True))
+    if len(backward := np.flatnonzero(np.diff(columns["iteration"]) <= 0)):
+        raise mistake(backward[0] + 2, "the iteration is not above the one before it")
+    return columns

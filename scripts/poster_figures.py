@@ -1,0 +1,109 @@
+"""Redraws the two figures of Peng and Gildea's poster, and prints the final log-likelihoods."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from corpora import add_data_argument, corpus_options, scfg
+from matplotlib.figure import Figure
+
+from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.report.convergence import (
+    add_legend,
+    draw_panel,
+    new_figure,
+    plot_runs,
+    save_figure,
+)
+from scfg_sampler.report.labels import run_labels
+from scfg_sampler.report.traces import Trace, read_trace
+from scfg_sampler.sampling.moves import SCHEDULES
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+
+
+def finished_run(
+    arguments: argparse.Namespace, corpus: str, schedule: str = "type", n_ranks: int = 1
+) -> Trace:
+    folder = RunFolder(
+        arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{arguments.iters}iters"
+    )
+    if not (folder.record.exists() and json.loads(folder.record.read_bytes())["finished"]):
+        print(f"sampling {folder.path}", file=sys.stderr)
+        launcher = [arguments.mpirun, "-n", str(n_ranks)] if n_ranks > 1 else []
+        options = [f"--schedule={schedule}", f"--iters={arguments.iters}", f"--out={folder.path}"]
+        command = scfg("sample", *corpus_options(arguments.data, corpus), *options, "--resume")
+        done = subprocess.run([*launcher, *command], stderr=subprocess.PIPE, text=True)
+        if done.returncode:
+            sys.exit(done.stderr or f"{folder.path} failed with status {done.returncode}")
+    return read_trace(folder.path)
+
+
+def print_gaps(corpus: str, labels: list[str], traces: list[Trace]) -> None:
+    """Against the first. A negative gap is a lower likelihood."""
+    reference = traces[0].columns["log_likelihood"][-1]
+    for label, trace in zip(labels, traces, strict=True):
+        final, seconds = (trace.columns[name][-1] for name in ("log_likelihood", "seconds"))
+        print(
+            f"{corpus:16} {label:9} log-likelihood {final:12,.0f} "
+            f"{(final - reference) / abs(reference):+8.2%} from {labels[0]}   "
+            f"sweeps {seconds:7.1f} s",
+            flush=True,
+        )
+
+
+def schedules(arguments: argparse.Namespace) -> Figure:
+    corpus = arguments.corpora[0]
+    names = [name for name in ("type", "token", "block") if name in SCHEDULES]
+    traces = [finished_run(arguments, corpus, name) for name in names]
+    print_gaps(corpus, names, traces)
+    options = {"by": "iteration,time", "panels": "likelihood", "skip": arguments.skip}
+    return plot_runs(traces, labels=names, title=corpus, **options)
+
+
+def parallel(arguments: argparse.Namespace) -> Figure:
+    figure, panels = new_figure(1, len(arguments.corpora))
+    for axes, corpus in zip(panels, arguments.corpora, strict=True):
+        traces = [finished_run(arguments, corpus, n_ranks=n) for n in sorted({1, *arguments.ranks})]
+        labels = run_labels(traces)
+        print_gaps(corpus, labels, traces)
+        draw_panel(axes, traces, "iteration", "likelihood", arguments.skip)
+        axes.set_title(corpus, parse_math=False)
+    add_legend(figure, labels)
+    return figure
+
+
+def main() -> None:
+    figures = {figure.__name__: figure for figure in (schedules, parallel)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--runs", type=Path, required=True, help="keeps the run folders; finished ones are reused")
+    add("--out", type=Path, default=DOCS, help="gets schedules.png and parallel.png")
+    add("--only", nargs="+", choices=figures, default=list(figures))
+    add(
+        "--corpora",
+        nargs="+",
+        default=["multi30k-de-en", "tanaka-ja-en"],
+        help="the schedules are compared on the first",
+    )
+    add("--iters", type=int, default=100)
+    add("--skip", type=int, help="the first iteration drawn (default: a twentieth of --iters)")
+    add("--ranks", type=int, nargs="+", default=[2, 4, 16], help="to compare with a serial run")
+    add("--mpirun", default=shutil.which("mpirun", path=Path(sys.executable).parent) or "mpirun")
+    add_data_argument(parser)
+    arguments = parser.parse_args()
+    if arguments.skip is None:
+        arguments.skip = arguments.iters // 20
+    if not 0 <= arguments.skip <= arguments.iters:
+        parser.error("--skip must be from 0 to --iters")
+    if "parallel" in arguments.only and not shutil.which(arguments.mpirun):
+        parser.error(f"{arguments.mpirun} is not installed. Run pip install mpich.")
+    for name in arguments.only:
+        save_figure(figures[name](arguments), arguments.out / f"{name}.png", dpi=110)
+
+
+if __name__ == "__main__":
+    main()

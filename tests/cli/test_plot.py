@@ -1,0 +1,92 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scfg_sampler.cli.main import main
+from scfg_sampler.report.convergence import plot_runs
+
+from support.runs import make_run, make_seeds
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_each_panel_shows_its_columns_from_the_first_iteration_kept():
+    runs = [make_run("a", range(5)), make_run("b", [0, 2, 4, 6])]
+    figure = plot_runs(runs, by=["iteration", "time"], panels="types,likelihood", skip=3)
+    assert [[line.get_xydata().tolist() for line in axes.lines] for axes in figure.axes] == [
+        [[[3, 9], [4, 9]], [[3, 9]]],
+        [[[3, -997], [4, -996]], [[3, -994]]],
+        [[[0.75, 9], [1, 9]], [[0.75, 9]]],
+        [[[0.75, -997], [1, -996]], [[0.75, -994]]],
+    ]
+
+
+def test_lines_differ_without_their_colours():
+    lines = plot_runs([make_run("a")] * 12, panels="types").axes[0].lines
+    assert len({(line.get_linestyle(), line.get_marker()) for line in lines}) == 12
+
+
+def test_names_stay_text():
+    names = ["_hidden", r"$\oops$ 5%", "long " * 30]
+    figure = plot_runs([make_run(name) for name in names], "p.png", panels="types", title="$^$")
+    (legend,) = figure.legends
+    assert [text.get_text() for text in legend.get_texts()] == names
+    assert legend.get_window_extent().width <= figure.bbox.width
+
+
+@pytest.mark.parametrize(
+    ("out", "start"), [("new/p.PNG", b"\x89PNG"), ("p.svg", b"<?xml"), ("p.pdf", b"%PDF")]
+)
+def test_formats(out, start):
+    assert main(["plot", make_run("a"), "--panels=likelihood", "--out", out]) == 0
+    assert Path(out).read_bytes().startswith(start)
+
+
+def test_seeds_get_a_verdict_while_one_has_yet_to_start(capsys):
+    runs = make_seeds(Path(), [None, range(61), range(1, 62)])
+    assert main(["plot", *map(str, runs), "--panels=types", "--labels", "x", "y", "z"]) == 0
+    printed = capsys.readouterr()
+    assert "0 has no trace yet" in printed.err
+    for phrase in ("2 seeds", "iterations 31 to 60", "still rising", "--resume --iters 120"):
+        assert phrase in printed.out
+
+
+def test_a_piped_picture_is_alone_on_standard_output(capfdbinary):
+    make_seeds(Path(), [range(3), range(3)])
+    assert main(["plot", "0", "1", "--panels=types", "--out=/dev/stdout", "--format=svg"]) == 0
+    printed = capfdbinary.readouterr()
+    assert printed.out.startswith(b"<?xml") and printed.out.endswith(b"</svg>\n")
+    assert b"Too short" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("missing", "Check the path"),
+        (".", "holds no trace.tsv"),
+        ("starting", "no trace yet"),
+        ("a --skip 31", "from 0 to 30"),
+        ("a --panels bleu", "likelihood, tokens, types"),
+        ("a --by day", "iteration, time"),
+        ("a --labels x y", "one for each"),
+        ("a --out p.jpg", ".png, .svg or .pdf"),
+        ("a --out a/trace.tsv --format png", "is an input"),
+    ],
+)
+def test_mistakes(capsys, arguments, message):
+    make_run("a")
+    make_run("starting", None)
+    assert main(["plot", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert sorted(path.name for path in Path().iterdir()) == ["a", "starting"]
+
+
+def test_slow_libraries_wait_until_they_are_needed():
+    program = "import sys, scfg_sampler.cli.plot; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"matplotlib", "arviz_stats"} & set(modules)
