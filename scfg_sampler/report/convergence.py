@@ -37,6 +37,8 @@ _MARKERS = "os^Dv<>"
 _MARKERS_PER_LINE = 6
 # Past this many points a noisy line is a solid band, which is slow to draw and shows no more.
 _MAX_POINTS = 2000
+# Overlaid, such a band would hide the other lines.
+_MAX_OVERLAID_POINTS = 200
 _PANEL_INCHES = (3.9, 3.1)
 _PLAIN_TEXT = {"parse_math": False, "usetex": False}
 
@@ -102,10 +104,11 @@ def draw_panel(axes: "Axes", traces: Sequence[Trace], by: str, panel: str, skip:
     from matplotlib.ticker import MaxNLocator
 
     (x, x_name), (y, y_name) = X_AXES[by], PANELS[panel]
+    most = _MAX_POINTS if len(traces) == 1 else _MAX_OVERLAID_POINTS
     for index, trace in enumerate(traces):
         rows = np.flatnonzero(trace.columns["iteration"] >= skip)
-        if len(rows) > _MAX_POINTS:
-            rows = rows[np.linspace(0, len(rows) - 1, _MAX_POINTS).round().astype(int)]
+        if len(rows) > most:
+            rows = rows[np.linspace(0, len(rows) - 1, most).round().astype(int)]
         style = _style(index, len(traces), len(rows))
         axes.plot(trace.columns[x][rows], trace.columns[y][rows], **style)
     axes.set(xlabel=x_name, ylabel=y_name)
@@ -165,7 +168,7 @@ def _style(index: int, n_lines: int, n_points: int) -> dict[str, Any]:
     return {
         "color": _COLOURS[index % len(_COLOURS)],
         "linestyle": _DASHES[index % len(_DASHES)],
-        "linewidth": 1.5 if n_points < 500 else 0.8,
+        "linewidth": 1.5 if n_points < _MAX_OVERLAID_POINTS else 1,
         "marker": _MARKERS[index % len(_MARKERS)] if n_lines > 1 or step == 1 else "",
         "markerfacecolor": "white",
         "markersize": 5,

@@ -92,7 +92,7 @@ def _read_columns(path: Path) -> dict[str, NDArray[np.float64]]:
             f"{path}, line {numbers[index]}: {cause}. Give trace.tsv as scfg-sample wrote it."
         )
 
-    names = [name.strip() for name in header.split("\t")]
+    names = [name.strip().strip('"').lower() for name in header.split("\t")]
     for name in COLUMNS:
         if name not in names:
             raise mistake(0, f"the header, split at tabs, has no column {name}")
@@ -102,7 +102,9 @@ def _read_columns(path: Path) -> dict[str, NDArray[np.float64]]:
 
     def parse(some: list[str]) -> NDArray[np.float64] | None:
         try:
-            table = np.loadtxt(some, delimiter="\t", usecols=places, ndmin=2, comments=None)
+            table = np.loadtxt(
+                some, delimiter="\t", usecols=places, ndmin=2, comments=None, quotechar='"'
+            )
         except ValueError:
             return None
         counts = table[:, [COLUMNS.index(name) for name in _COUNTS]]

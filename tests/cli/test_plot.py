@@ -26,6 +26,12 @@ def test_each_panel_shows_its_columns_from_the_first_iteration_kept():
     ]
 
 
+def test_a_long_line_is_thinned_but_keeps_its_ends():
+    line = plot_runs([make_run("a", range(5001))] * 2, panels="types", skip=7).axes[0].lines[0]
+    assert len(line.get_xdata()) == 200
+    assert line.get_xdata()[[0, -1]].tolist() == [7, 5000]
+
+
 def test_lines_differ_without_their_colours():
     lines = plot_runs([make_run("a")] * 12, panels="types").axes[0].lines
     assert len({(line.get_linestyle(), line.get_marker()) for line in lines}) == 12

@@ -21,8 +21,8 @@ def test_a_real_run_is_read_back(tmp_path):
 
 
 def test_columns_are_found_by_name_however_the_file_was_saved(tmp_path):
-    text = "\ufeffseconds\tnew\trule_types\trule_tokens\tlog_likelihood\titeration\r\n"
-    (tmp_path / "t.gz").write_bytes(gzip.compress(f"{text}.5\t\t2\t3\t-4.5\t1 \r\n\r\n".encode()))
+    text = '\ufeff"Seconds"\tnew\trule_types\trule_tokens\tlog_likelihood\titeration\r\n'
+    (tmp_path / "t.gz").write_bytes(gzip.compress(f'{text}".5"\t\t2\t3\t-4.5\t1 \r\n\r\n'.encode()))
     columns = read_trace(tmp_path / "t.gz").columns
     assert {name: values.item() for name, values in columns.items()} == {
         "iteration": 1,
