@@ -14,21 +14,6 @@ from scfg_sampler.sampling._rule_table cimport Rule
 
 import numpy as np
 
-# Symbol s of a kind is the digit 3s + kind, so the three kinds never meet and no digit is 0.
-cdef enum:
-    SOURCE_WORD = 1
-    TARGET_WORD = 2
-    NONTERMINAL = 3
-
-
-cdef inline uint128_t _base() noexcept nogil:
-    # Arbitrary, but 5 modulo 8, which gives it the largest order modulo 2^128.
-    return <uint128_t>0xD6E8FEB86659FD93ULL << 64 | 0xA3B195354A39B70DULL
-
-
-cdef inline uint128_t _side_factor() noexcept nogil:
-    return <uint128_t>0x9FB21C651E98DF25ULL << 64 | 0xC13FA9A902A6328FULL
-
 
 cdef inline uint128_t _extend(
     uint128_t key, const Prefix* prefixes, const uint128_t* powers, size_t start, size_t end
@@ -56,7 +41,7 @@ cdef class _Side:
         for i in range(self.sentences.size(sentence)):
             key += 3 * <uint64_t>words[i] + self.kind
             prefixes[i + 1].unshifted = key
-            key *= _base()
+            key *= hash_base()
             prefixes[i + 1].key = key
             total += self.log_unigram[words[i]]
             self.log_unigram_before[i + 1] = total
@@ -72,7 +57,7 @@ cdef class Signer:
         self.target_order.resize(self.source.prefixes.size())
         self.powers.push_back(1)
         while self.powers.size() <= max(self.source.prefixes.size(), self.target.prefixes.size()):
-            self.powers.push_back(self.powers.back() * _base())
+            self.powers.push_back(self.powers.back() * hash_base())
 
     cdef void load(self, Py_ssize_t sentence) noexcept nogil:
         self.source.load(sentence)
@@ -89,7 +74,7 @@ cdef class Signer:
         for i in range(n_holes):
             source = _extend(source, prefixes, powers, start, holes[i].source_start) + NONTERMINAL
             start = holes[i].source_end
-        source = _extend(source, prefixes, powers, start, span.source_end) * _side_factor()
+        source = _extend(source, prefixes, powers, start, span.source_end) * side_factor()
 
         prefixes, start = self.target.prefixes.data(), span.target_start
         for i in range(n_holes):

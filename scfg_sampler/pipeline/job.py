@@ -137,7 +137,9 @@ class RootJob(Job):
         if len(trace) == chain.iteration:
             total = trace[-1].seconds + seconds if trace else 0.0
             counts = chain.rule_tokens, chain.rule_types
-            trace.append(TraceRow(chain.iteration, chain.log_likelihood(), *counts, total))
+            n_proposed = sum(move.n_proposed for move in chain.moves)
+            rate = sum(move.n_accepted for move in chain.moves) / max(n_proposed, 1)
+            trace.append(TraceRow(chain.iteration, chain.log_likelihood(), *counts, total, rate))
         if self.on_iteration:
             self.on_iteration(chain, trace[-1])
         if self.folder and self.trace_timer.is_due():

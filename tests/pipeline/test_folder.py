@@ -24,7 +24,14 @@ def test_the_files_of_a_run(tmp_path):
     corpus, out = read_bitext(tmp_path / "in"), tmp_path / "run"
     run = sample(corpus, out=out, iters=3, seed=np.int64(7))
     header, *rows = (line.split("\t") for line in (out / "trace.tsv").read_text().splitlines())
-    assert header == ["iteration", "log_likelihood", "rule_tokens", "rule_types", "seconds"]
+    assert header == [
+        "iteration",
+        "log_likelihood",
+        "rule_tokens",
+        "rule_types",
+        "seconds",
+        "acceptance",
+    ]
     assert np.array(rows, float) == pytest.approx(np.array(run.trace), abs=1e-6)
     assert [row[0] for row in rows] == ["0", "1", "2", "3"]
     assert (out / "convergence.png").read_bytes().startswith(b"\x89PNG")

@@ -19,7 +19,7 @@ from support.naive_model import NaiveModel, chain_rules, chain_state, log_likeli
 from support.pairs import corpus_of
 from support.shared import ROOT
 
-EXACT = ["token", "type"]
+EXACT = ["token", "type", "block"]
 SEEDS = range(12)
 COUPLED = corpus_of(*["a b ||| A B ||| 0-0 1-1"] * 5)
 BY_HAND = {

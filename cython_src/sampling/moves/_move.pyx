@@ -17,6 +17,9 @@ cdef class Move:
     def __init__(self, State state not None):
         self.state = state
 
+    cdef int begin_sweep(self) except -1 nogil:
+        return 0
+
     cdef int apply(self, Node* node) except -1 nogil:
         return 0
 
@@ -32,6 +35,9 @@ def sweep(State state not None, tuple moves not None, bit_generator, int32_t fir
     cdef size_t i
     state.rng = unwrap(bit_generator)
     with nogil:
+        if first <= 0:
+            for i in range(pointers.size()):
+                (<Move>pointers[i]).begin_sweep()
         for sentence in range(max(first, 0), min(last, state.derivations.n_sentences)):
             state.enter(sentence)
             node = &state.nodes[state.derivations.roots[sentence]]

@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
+
+from scfg_sampler.sampling._state cimport State
+from scfg_sampler.sampling.moves.block._base cimport BaseChart
+from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, Choice, Forest
+from scfg_sampler.sampling.moves.block._matches cimport Matches
+
+
+# Draws the loaded forest's derivations, each by the product of its fragments' weights.
+@cython.final
+cdef class Proposal:
+    cdef State state
+    cdef Forest forest
+    cdef Matches matches
+    cdef BaseChart base
+    cdef vector[double] weights  # by pattern, of those in use
+    # By item: the sum over its fragments of the product of their holes' inside weights, and what
+    # its rule adds to that of a new rule, which may be negative.
+    cdef vector[double] sums, extras
+    cdef double[MAX_PHRASES] envelopes  # the inside weight without the negative extras
+
+    # The inside pass, under the present counts. False if it leaves the range of a double.
+    cdef int build(self) except -1 nogil
+    # Draws the fragment at a cut phrase.
+    cdef void draw(self, int phrase, Choice* choices) noexcept nogil
+    # Of the chosen fragment at a cut phrase, whose rule has this length.
+    cdef double weight(self, int phrase, const Choice* choices, int length) noexcept nogil
+
+    cdef void _weigh_patterns(self) noexcept nogil
+    cdef double _product(self, const int32_t* link, int arity) noexcept nogil
+    cdef void _draw_item(self, int phrase, int32_t item, Choice* choices) noexcept nogil

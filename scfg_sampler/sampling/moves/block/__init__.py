@@ -1,0 +1,1 @@
+"""The block move: a whole derivation at once."""
