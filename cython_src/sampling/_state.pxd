@@ -35,8 +35,11 @@ cdef class State:
     cdef int enter(self, int32_t sentence) except -1 nogil
     # The rules around `node`, in the present bracketing, if its flag were `cut`.
     cdef Rules proposed(self, Node* node, bint cut) noexcept nogil
+    # The rules if the cut at `node` moved to `other`, which is uncut and touches its fragments.
+    cdef Rules proposed_shift(self, Node* node, Node* other) noexcept nogil
     # Makes `rules` the rules around `node`, and sets its flag. Leaves the counts to the caller.
     cdef int install(self, Node* node, Rules rules) except -1 nogil
+    cdef Rules _split(self, Span span, Span part, int n_holes) noexcept nogil
     cdef int _assign(self, Node* node, Rule* rule) except -1 nogil
     cdef int _note_change(self, Rule* rule, int amount) except -1 nogil
 

@@ -93,29 +93,35 @@ cdef class State:
 
     cdef Rules proposed(self, Node* node, bint cut) noexcept nogil:
         cdef Span* holes = self._holes.data()
-        cdef int i, n_holes = self.derivations.list_merged_holes(node, holes)
+        cdef int n_holes = self.derivations.list_merged_holes(node, holes)
         if not cut:
             return Rules(_fetch(self, head_above(node).span, holes, n_holes), NULL)
+        return self._split(head_above(node).span, node.span, n_holes)
 
-        # The holes within the node go to the lower rule, and the node takes their place.
+    cdef Rules proposed_shift(self, Node* node, Node* other) noexcept nogil:
+        cdef int n_holes = self.derivations.list_merged_holes(node, self._holes.data())
+        return self._split(head_above(node).span, other.span, n_holes)
+
+    cdef Rules _split(self, Span span, Span part, int n_holes) noexcept nogil:
+        # The holes within the part go to the lower rule, and the part takes their place.
+        cdef const Span* holes = self._holes.data()
         cdef Span* outside = self._upper_holes.data()
-        cdef int slot = 0, n_outside = 0
+        cdef int i, slot = 0, n_outside = 0
         cdef bint is_before, is_after
         for i in range(n_holes):
-            is_before = holes[i].source_start < node.span.source_start
-            is_after = holes[i].source_start >= node.span.source_end
+            is_before = holes[i].source_start < part.source_start
+            is_after = holes[i].source_start >= part.source_end
             outside[n_outside + is_after] = holes[i]
             slot += is_before
             n_outside += is_before | is_after
-        outside[slot] = node.span
-        cdef Span span = head_above(node).span
-        cdef uint128_t lower_key = self.signer.key(node.span, holes + slot, n_holes - n_outside)
+        outside[slot] = part
+        cdef uint128_t lower_key = self.signer.key(part, holes + slot, n_holes - n_outside)
         self.table.expect(lower_key)
         cdef uint128_t upper_key = self.signer.key(span, outside, n_outside + 1)
         self.table.expect(upper_key)
         cdef Rule* lower = self.table.fetch(lower_key)
         if lower.status == CANDIDATE:
-            self.signer.measure(node.span, holes + slot, n_holes - n_outside, lower)
+            self.signer.measure(part, holes + slot, n_holes - n_outside, lower)
         # One new rule in both places must be one candidate, for the second sees the first's count.
         cdef Rule* upper = lower if upper_key == lower_key else self.table.fetch(upper_key)
         if upper.status == CANDIDATE:

@@ -4,6 +4,7 @@ import argparse
 from contextlib import closing
 from typing import Any
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.common import (
     add_corpus_arguments,
     corpus_from_arguments,
@@ -14,6 +15,8 @@ from scfg_sampler.cli.progress import Progress
 from scfg_sampler.pipeline.archive import load_corpus
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
 from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.sampling.annealing import ANNEALING
+from scfg_sampler.sampling.hyperparameters import INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.settings import Settings, option_name
@@ -30,8 +33,17 @@ _SETTINGS = {
     "average_every": "the grammar averages every N-th iteration from 0, and the last",
     "max_scope": "the grammar leaves out rules of higher scope",
     "exchanges": "under mpirun, how often in a sweep the ranks exchange counts",
+    "anneal": "what the first sweeps soften: lexical's charge for words, or the whole target",
+    "anneal_sweeps": "how long annealing lasts, whatever --iters is",
+    "anneal_from": "the share of the charge, or the power, in the first sweep",
+    "infer": "sample these too, after each sweep",
 }
-_CHOICES = {"schedule": list(SCHEDULES), "model": list(MODELS)}
+_CHOICES = {
+    "schedule": list(SCHEDULES),
+    "model": list(MODELS),
+    "anneal": list(ANNEALING),
+    "infer": list(INFERRED),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +80,9 @@ def add_settings_arguments(parser: argparse.ArgumentParser, without: str = "") -
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The settings on the command line, checked before any file is read."""
     given = {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
+    for name in INFERRED[given.get("infer", Settings.infer)]:
+        if name in given:
+            raise InputError(f"--{name} fixes what --infer would sample: give only one")
     for note in Settings(**given).approximations(arguments.ranks.size):
         notice(f"Note: {note}.")
     return given

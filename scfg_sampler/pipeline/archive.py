@@ -87,7 +87,14 @@ def load_checkpoint(path: Path) -> Checkpoint:
     with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
         columns = [arrays[f"trace.{name}"].tolist() for name in TraceRow._fields]
         return Checkpoint(
-            Snapshot(int(arrays["iteration"]), arrays["n_nodes"], arrays["splits"], arrays["cuts"]),
+            Snapshot(
+                int(arrays["iteration"]),
+                float(arrays["alpha"]),
+                float(arrays["discount"]),
+                arrays["n_nodes"],
+                arrays["splits"],
+                arrays["cuts"],
+            ),
             [
                 CountTable(
                     get_rows(arrays, f"{i}.sources"),

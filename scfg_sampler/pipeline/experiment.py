@@ -18,11 +18,12 @@ from scfg_sampler.grammar.store import open_grammar, save_grammar
 from scfg_sampler.pipeline.experiment_data import ExperimentData, GivenSet, digest, prepare_data
 from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.job import Callback
 from scfg_sampler.pipeline.ledger import Facts, Ledger, Permissions, Stage, write_lines
 from scfg_sampler.pipeline.model import LM, SystemFiles
 from scfg_sampler.pipeline.results import RESULTS, Result, tab_separated
 from scfg_sampler.pipeline.runs import run_grammar
-from scfg_sampler.pipeline.sample import Callback, sample
+from scfg_sampler.pipeline.sample import sample
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.decoder import Decoder

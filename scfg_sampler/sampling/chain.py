@@ -14,6 +14,8 @@ from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.sampling._exchange import CHANGE_BYTES, apply_changes, take_changes
 from scfg_sampler.sampling._signature import Signer
 from scfg_sampler.sampling._state import State
+from scfg_sampler.sampling.annealing import Softness
+from scfg_sampler.sampling.hyperparameters import INFERRED, resample
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.moves._move import sweep
@@ -29,6 +31,8 @@ class Snapshot(NamedTuple):
     """All that a chain needs to go on as if it had never stopped."""
 
     iteration: int
+    alpha: float
+    discount: float
     n_nodes: Ids
     """For each sentence."""
     splits: NDArray[np.uint16]
@@ -101,6 +105,8 @@ class Chain:
             is_indexed=any(move.uses_root_index for move in moves),
             is_shared=ranks.size > 1,
         )
+        if snapshot:
+            self.state.model.alpha, self.state.model.discount = snapshot.alpha, snapshot.discount
         self.moves = tuple(move(self.state) for move in moves)
         self._bounds = work_bounds(corpus, settings.exchanges if ranks.size > 1 else 1)
         self.exchange()
@@ -109,11 +115,17 @@ class Chain:
     def sweep(self) -> None:
         """Visits every node of every sentence."""
         self.iteration += 1
-        bits = self._bit_generator()
+        bits, model = self._bit_generator(), self.state.model
+        model.beta, model.word_share = self.settings.softness(self.iteration)
         for start, end in pairwise(self._bounds):
             for first in range(start, end, _SENTENCES_PER_CALL):
                 sweep(self.state, self.moves, bits, first, min(first + _SENTENCES_PER_CALL, end))
             self.exchange()
+        for name in INFERRED[self.settings.infer]:
+            if self.ranks.rank == 0:
+                resample(self.state, name, np.random.Generator(bits))
+            setattr(model, name, self.ranks.all_gather(getattr(model, name))[0])
+        model.beta, model.word_share = Softness()
         self.state.prepare()
 
     def exchange(self) -> None:
@@ -137,7 +149,10 @@ class Chain:
         return self.state.model.n_types
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.iteration, *self.state.derivations.snapshot())
+        model = self.state.model
+        return Snapshot(
+            self.iteration, model.alpha, model.discount, *self.state.derivations.snapshot()
+        )
 
     def _bit_generator(self) -> np.random.BitGenerator:
         # A stream for each sweep, so that a snapshot needs no generator state.

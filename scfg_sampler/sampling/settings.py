@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from operator import index
 
 from scfg_sampler.base.errors import InputError, check_choice, check_range
+from scfg_sampler.sampling.annealing import ANNEALING, Softness
+from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE, INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 
@@ -13,9 +15,15 @@ _WHOLE_NUMBERS = {
     "seed": (0, 2**64 - 1),
     "average_every": (1, 10**9),
     "max_scope": (0, 10**9),
+    "anneal_sweeps": (0, 10**9),
     "exchanges": (1, 10**6),
 }
-_REAL_NUMBERS = {"alpha": (1e-12, 10**12), "discount": (0, 1), "gamma": (0, 100)}
+_REAL_NUMBERS = {
+    "alpha": ALPHA_RANGE,
+    "anneal_from": (0.001, 1),
+    "discount": (0, 1),
+    "gamma": (0, 100),
+}
 
 
 def option_name(field: str) -> str:
@@ -37,10 +45,22 @@ class Settings:
     average_every: int = 10
     max_scope: int = 2
     exchanges: int = 8
+    anneal: str = "words"
+    anneal_sweeps: int = 15
+    anneal_from: float = 0.6
+    infer: str = "none"
 
     def __post_init__(self) -> None:
         check_choice("--schedule", self.schedule, SCHEDULES)
         check_choice("--model", self.model, MODELS)
+        check_choice("--anneal", self.anneal, ANNEALING)
+        check_choice("--infer", self.infer, INFERRED)
+        for name in INFERRED[self.infer]:
+            if name not in MODELS[self.model].hyperparameters:
+                raise InputError(
+                    f"--infer {self.infer}: {self.model} has no likelihood for {name}. "
+                    "dp can infer alpha, and lexical both alpha and discount."
+                )
         for kind, ranges in ((index, _WHOLE_NUMBERS), (float, _REAL_NUMBERS)):
             for name, (least, most) in ranges.items():
                 # NumPy's numbers become Python's, which run.json can hold.
@@ -48,6 +68,12 @@ class Settings:
                 check_range(option_name(name), getattr(self, name), least, most)
         if self.discount == 1:
             raise InputError("--discount cannot be 1: give a number from 0 to below 1")
+
+    def softness(self, iteration: int) -> Softness:
+        """Of the sweep that leads to `iteration`. It does not depend on `iters`."""
+        if iteration > self.anneal_sweeps:
+            return Softness()
+        return ANNEALING[self.anneal](self.anneal_from, (iteration - 1) / self.anneal_sweeps)
 
     def approximations(self, n_ranks: int = 1) -> list[str]:
         """Each way in which the chain is not exact."""

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from scfg_sampler import Chain, Settings
-from scfg_sampler.sampling.moves import SCHEDULES, EdgeMove
+from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.moves._move import sweep
 
 from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
@@ -107,10 +107,10 @@ def move_without_binomial(tmp_path_factory):
     spec = importlib.util.spec_from_file_location("mutant", next(folder.glob("mutant*.so")))
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    return module.TypeMove
+    return module.SparingTypeMove
 
 
 @pytest.mark.parametrize("model", ["dp", "lexical"])
 def test_dropped_binomial_coefficient_fails(model, move_without_binomial, monkeypatch):
-    monkeypatch.setitem(SCHEDULES, "type", (EdgeMove, move_without_binomial))
+    monkeypatch.setitem(SCHEDULES, "type", (*SCHEDULES["type"][:-1], move_without_binomial))
     assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE

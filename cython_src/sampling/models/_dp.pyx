@@ -10,6 +10,8 @@ from scfg_sampler.sampling.models._model cimport Model, Probability
 cdef class DirichletProcess(Model):
     """P(r) = (n_r + α·Pois(ℓ)) / (n + α)."""
 
+    hyperparameters = ("alpha",)
+
     cdef Probability probability(self, const Rule* rule) noexcept nogil:
         cdef double total = self.n_tokens + self.alpha
         if rule.count:

@@ -16,6 +16,7 @@ cdef class Lexical(Model):
     """
 
     cdef double word_weight
+    hyperparameters = ("alpha", "discount")
 
     def __init__(self, settings, int max_length):
         super().__init__(settings, max_length)
@@ -27,5 +28,5 @@ cdef class Lexical(Model):
             return Probability((rule.count - self.discount) / total, 0)
         return Probability(
             (self.alpha + self.discount * self.n_types) / total,
-            self.log_poisson[rule.length] + self.word_weight * rule.log_unigram,
+            self.log_poisson[rule.length] + self.word_share * self.word_weight * rule.log_unigram,
         )

@@ -20,9 +20,10 @@ cdef struct Rules:
 
 # A model overrides `probability`, which must be exchangeable between calls of `prepare`.
 cdef class Model:
-    cdef readonly double alpha
-    cdef readonly double discount
+    cdef public double alpha
+    cdef public double discount
     cdef public double beta  # `odds` are raised to this power
+    cdef public double word_share  # scales any charge for words, in annealing
     cdef readonly int64_t n_tokens  # n
     cdef readonly int64_t n_types  # K
     cdef vector[int64_t] n_by_length  # n_ℓ

@@ -21,10 +21,13 @@ cdef inline Probability _joint(Model model, Rules rules) noexcept nogil:
 cdef class Model:
     """A distribution over the next rule, given the rules so far, none longer than `max_length`."""
 
+    # Those that can be sampled, because the model's joint is a likelihood for them.
+    hyperparameters = ()
+
     def __init__(self, settings, int max_length):
         cdef int length
         self.alpha, self.discount = settings.alpha, settings.discount
-        self.beta = 1
+        self.beta = self.word_share = 1
         self.n_by_length.resize(max_length + 1)
         for length in range(max_length + 1):
             self.log_poisson.push_back(length * log(MEAN_LENGTH) - MEAN_LENGTH - lgamma(length + 1))

@@ -11,12 +11,13 @@ from scfg_sampler.sampling.models._model cimport Rules, value_of
 from scfg_sampler.sampling.moves._move cimport Move
 
 
-@cython.final
 cdef class EdgeMove(Move):
     """Proposes ((A B) C) ↔ (A (B C)) with a fresh cut flag on the inner node.
 
     Fair coins choose the side and the flag, so the proposal is symmetric.
     """
+
+    cdef bint keeps_flag
 
     cdef int apply(self, Node* node) except -1 nogil:
         if node.kind == PRIME:
@@ -26,12 +27,13 @@ cdef class EdgeMove(Move):
         inner += inner.next_sibling * <int>(coins >> 63)
         if inner.kind != node.kind:
             return 0
-        cdef bint cut = coins >> 62 & 1
+        cdef bint cut = inner.cut if self.keeps_flag else coins >> 62 & 1
         self.state.derivations.rotate(inner)
         if not ((cut or inner.is_site) and self.accept(inner, cut)):
             self.state.derivations.rotate(inner)
         return 0
 
+    @cython.final
     cdef int accept(self, Node* inner, bint cut) except -1 nogil:
         # The bracketing inside a fragment is no part of its rule.
         if not (cut or inner.cut):
@@ -48,6 +50,14 @@ cdef class EdgeMove(Move):
             self.state.settle(old)
         self.state.settle(new)
         return accepted
+
+
+@cython.final
+cdef class SteadyEdgeMove(EdgeMove):
+    """Keeps the inner node's flag, and leaves the number of rules to the cut moves."""
+
+    def __cinit__(self):
+        self.keeps_flag = True
 
 
 cdef inline bint _is_bare(Node* inner) noexcept nogil:

@@ -89,3 +89,21 @@ cdef class TypeMove(TokenMove):
         while m < n and weights[m] <= total:
             m += 1
         return m
+
+
+cdef class SparingTypeMove(TypeMove):
+    """Moves at a random third of the sites, for beside shifts that gains most per second.
+
+    A small corpus takes no time either way, so there it moves at more of them, or at all.
+    """
+
+    cdef public double share
+
+    def __init__(self, State state not None):
+        super().__init__(state)
+        self.share = max(1.0 / 3, 5000.0 / state.derivations.n_nodes)
+
+    cdef int apply(self, Node* node) except -1 nogil:
+        if node.is_site and uniform(self.state.rng) < self.share:
+            TokenMove.apply(self, node)
+        return 0

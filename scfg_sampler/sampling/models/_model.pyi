@@ -1,11 +1,13 @@
+from typing import ClassVar
+
 from scfg_sampler.sampling.settings import Settings
 
 class Model:
+    hyperparameters: ClassVar[tuple[str, ...]]
+    alpha: float
+    discount: float
     beta: float
-    @property
-    def alpha(self) -> float: ...
-    @property
-    def discount(self) -> float: ...
+    word_share: float
     @property
     def n_tokens(self) -> int: ...
     @property

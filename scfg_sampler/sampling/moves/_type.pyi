@@ -3,3 +3,7 @@ from scfg_sampler.sampling.moves._token import TokenMove
 
 class TypeMove(TokenMove):
     def __init__(self, state: State, budget: float = ...) -> None: ...
+
+class SparingTypeMove(TypeMove):
+    share: float
+    def __init__(self, state: State) -> None: ...

@@ -1,0 +1,20 @@
+"""How the first sweeps soften the target. From then on it is the posterior."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Softness(NamedTuple):
+    beta: float = 1.0
+    """The power of the target."""
+    word_share: float = 1.0
+    """The share of its charge for a new rule's words that `lexical` makes."""
+
+
+ANNEALING: dict[str, Callable[[float, float], Softness]] = {
+    "words": lambda start, progress: Softness(word_share=start + (1 - start) * progress),
+    "linear": lambda start, progress: Softness(beta=start + (1 - start) * progress),
+    "geometric": lambda start, progress: Softness(beta=start ** (1 - progress)),
+    "none": lambda start, progress: Softness(),
+}
+"""By the name that `--anneal` takes: the softness for a first value and a progress from 0 to 1."""

@@ -1,0 +1,3 @@
+from scfg_sampler.sampling.moves._move import Move
+
+class ShiftMove(Move): ...
