@@ -40,7 +40,7 @@ cdef class RuleTable:
     cdef int reserve(self, size_t n_more) except -1 nogil
     # The stored rule with this key, or else a candidate with a count of 0, yet to be measured.
     cdef Rule* fetch(self, uint128_t key) noexcept nogil
-    # Stores the rule if it has a count or an unsent change, and otherwise forgets it. May be repeated.
+    # Stores the rule if it has a count or an unsent change, or else forgets it. May be repeated.
     cdef inline void settle(self, Rule* rule) noexcept nogil:
         if rule.status != (STORED if rule.count | rule.unsent else FREE):
             self._settle(rule)

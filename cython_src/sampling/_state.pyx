@@ -119,6 +119,8 @@ cdef class State:
         self.table.expect(lower_key)
         cdef uint128_t upper_key = self.signer.key(span, outside, n_outside + 1)
         self.table.expect(upper_key)
+        self.table.expect_stored(lower_key)
+        self.table.expect_stored(upper_key)
         cdef Rule* lower = self.table.fetch(lower_key)
         if lower.status == CANDIDATE:
             self.signer.measure(part, holes + slot, n_holes - n_outside, lower)

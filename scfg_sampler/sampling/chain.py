@@ -17,7 +17,7 @@ from scfg_sampler.sampling._state import State
 from scfg_sampler.sampling.annealing import Softness
 from scfg_sampler.sampling.hyperparameters import INFERRED, resample
 from scfg_sampler.sampling.models import MODELS
-from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.moves import moves_of
 from scfg_sampler.sampling.moves._move import sweep
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
@@ -97,7 +97,7 @@ class Chain:
             )
         else:
             derivations = Derivations.start(forests, settings.max_span, self._bit_generator())
-        moves = SCHEDULES[settings.schedule]
+        moves = moves_of(settings.schedule, settings.model)
         self.state = State(
             derivations,
             Signer(corpus, census.source_counts, census.target_counts),

@@ -46,8 +46,8 @@ class Settings:
     max_scope: int = 2
     exchanges: int = 8
     anneal: str = "words"
-    anneal_sweeps: int = 15
-    anneal_from: float = 0.6
+    anneal_sweeps: int = 20
+    anneal_from: float = 0.4
     infer: str = "none"
 
     def __post_init__(self) -> None:

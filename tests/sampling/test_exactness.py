@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from scfg_sampler import Chain, Settings
-from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.moves import TUNED_SCHEDULES, moves_of
 from scfg_sampler.sampling.moves._move import sweep
 
 from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
@@ -88,7 +88,7 @@ def test_one_stage_fails(model):
 
 
 @pytest.fixture(scope="module")
-def move_without_binomial(tmp_path_factory):
+def without_binomial(tmp_path_factory):
     """The type move's own source, compiled without the line that adds the coefficient."""
     folder = tmp_path_factory.mktemp("mutant")
     shutil.copytree(ROOT / "cython_src", folder / "scfg_sampler")
@@ -107,10 +107,12 @@ def move_without_binomial(tmp_path_factory):
     spec = importlib.util.spec_from_file_location("mutant", next(folder.glob("mutant*.so")))
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    return module.SparingTypeMove
+    return module
 
 
 @pytest.mark.parametrize("model", ["dp", "lexical"])
-def test_dropped_binomial_coefficient_fails(model, move_without_binomial, monkeypatch):
-    monkeypatch.setitem(SCHEDULES, "type", (*SCHEDULES["type"][:-1], move_without_binomial))
+def test_dropped_binomial_coefficient_fails(model, without_binomial, monkeypatch):
+    *others, type_move = moves_of("type", model)
+    moves = (*others, getattr(without_binomial, type_move.__name__))
+    monkeypatch.setitem(TUNED_SCHEDULES, ("type", model), moves)
     assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE

@@ -29,7 +29,7 @@ def check_against_recount(chain):
 
     stored = chain.state.stored_rules()
     assert len(stored) == len(heads) == chain.rule_types
-    is_indexed = any(move.uses_root_index for move in SCHEDULES[chain.settings.schedule])
+    is_indexed = any(move.uses_root_index for move in chain.moves)
     for rule, nodes in heads.items():
         [rule_id] = {chain.state.rule_of(node) for node in nodes}
         count, size, indexed = stored.pop(rule_id)

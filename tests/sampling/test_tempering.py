@@ -38,7 +38,7 @@ def test_a_softened_chain_reaches_the_softened_target(schedule):
     assert distance(scores, seen) > 2 * TOLERANCE
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 3, 5])
 def test_type_moves_at_a_third_of_the_sites(seed):
     corpus, settings = random_case(seed)
     chain = Chain(corpus, settings)

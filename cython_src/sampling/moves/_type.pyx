@@ -92,9 +92,9 @@ cdef class TypeMove(TokenMove):
 
 
 cdef class SparingTypeMove(TypeMove):
-    """Moves at a random third of the sites, for beside shifts that gains most per second.
+    """Moves at a random third of the sites, which leaves time for cheaper moves.
 
-    A small corpus takes no time either way, so there it moves at more of them, or at all.
+    A small corpus takes little time either way, so there it moves at more of them, up to all.
     """
 
     cdef public double share
