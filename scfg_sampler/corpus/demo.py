@@ -32,7 +32,7 @@ def planted_rules() -> list[PlantedRule]:
     return rules
 
 
-def demo_corpus(n_pairs: int = 1200, seed: int = 0) -> Corpus:
+def demo_corpus(n_pairs: int = 1000, seed: int = 0) -> Corpus:
     """Synthetic pairs with reordering, idioms and unaligned words."""
     grammar = defaultdict(list)
     for rule in planted_rules():
