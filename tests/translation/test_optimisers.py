@@ -6,8 +6,10 @@ from sacrebleu import BLEU
 
 from scfg_sampler.translation.tuning._bleu import References, corpus_bleu
 from scfg_sampler.translation.tuning._mert import line_search
+from scfg_sampler.translation.tuning._pool import Pool
 from scfg_sampler.translation.tuning.candidates import Candidates
 from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length, move_towards
+from scfg_sampler.translation.tuning.tuner import STEP
 
 
 def random_texts(rng, n, words="abc", longest=9):
@@ -116,3 +118,17 @@ def test_length_is_not_bought_with_much_bleu():
         candidates.add(sentence, ["a b c d e", other], np.array([[-5, 1], [-6 - sentence, 0]]))
     pool = candidates.pool()
     assert pool.choices(fit_length(pool, np.array([-0.6, 0.5]), 0)).tolist() == [0, 2]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_feature_that_is_rare_in_the_pool_keeps_its_sign(method):
+    planted = planted_pool(0)
+    features, stats = planted.features.copy(), planted.stats.copy()
+    # Only one candidate has the last feature, and by luck it is perfect, though it looks poor.
+    features[:, 4] = np.arange(len(features)) == 0
+    features[0, :2] = 6, -6
+    stats[0] = References(["a b c d e f g h i j k l"]).stats(["a b c d e f g h i j k l"])[0]
+    pool = Pool(*(np.split(rows, planted.offsets[1:-1]) for rows in (features, stats)))
+    start = np.array([-0.2, 0.2, 0, -0.05, -1])
+    target = METHODS[method](pool, start, np.random.default_rng(0))
+    assert move_towards(pool, start, target, STEP)[4] < 0

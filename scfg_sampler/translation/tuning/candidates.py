@@ -35,12 +35,20 @@ class Candidates:
 
 
 def inverse_spreads(pool: Pool) -> Floats:
-    """For each feature, 1 over its standard deviation among the candidates of a sentence.
+    """For each feature, 1 over the usual size of its deviations from a sentence's mean.
+
+    That is the standard deviation if they are normal. Unlike it, this does not shrink as a feature
+    gets rare. PassThrough is rare in the pool only because of its weight, and a long step would
+    flip that weight's sign, and flood the translations with it.
 
     A feature that never tells two candidates apart gets 0, so that its weight stays as it is.
     """
-    squares = np.zeros(pool.n_features)
+    sizes, squares = np.zeros((2, pool.n_features))
     for rows in np.split(pool.features, pool.offsets[1:-1]):
-        squares += rows.var(axis=0, dtype=np.float64)
-    spreads = np.sqrt(squares / pool.n_sentences)
-    return np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > 1e-5)
+        deviations = rows - rows.mean(axis=0, dtype=np.float64)
+        sizes += np.abs(deviations).mean(axis=0)
+        squares += np.square(deviations).mean(axis=0)
+    inverses = np.zeros(pool.n_features)
+    varies = squares > 1e-10 * pool.n_sentences
+    inverses[varies] = np.sqrt(np.pi / 2) * sizes[varies] / squares[varies]
+    return inverses
