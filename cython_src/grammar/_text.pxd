@@ -4,15 +4,13 @@ from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 
-# The spelling of each symbol of one side of a grammar.
+# The spelling of each word of a vocabulary.
 @cython.final
 cdef class Spelling:
     cdef vector[string] words
-    cdef vector[string] nonterminals  # the k-th is at k − 1
-    cdef bint in_order  # as in a source, whose nonterminals carry no number
 
-    # Appends each symbol with a space after it.
-    cdef int append(self, string* out, const int32_t* symbols, int n_symbols) except -1 nogil
+    # Appends each word with a space after it.
+    cdef int append(self, string* out, const int32_t* words, int n_words) except -1 nogil
 
 
 cdef int append_integer(string* out, unsigned long long value) except -1 nogil

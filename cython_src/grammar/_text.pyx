@@ -8,19 +8,13 @@ from libcpp.string cimport string
 
 @cython.final
 cdef class Spelling:
-    def __init__(self, words, nonterminals, bint in_order):
-        self.in_order = in_order
+    def __init__(self, words):
         self.words = [f"{word} ".encode() for word in words]
-        self.nonterminals = [f"{name} ".encode() for name in nonterminals]
 
-    cdef int append(self, string* out, const int32_t* symbols, int n_symbols) except -1 nogil:
-        cdef int i, n_seen = 0
-        for i in range(n_symbols):
-            if symbols[i] >= 0:
-                out.append(self.words.at(symbols[i]))
-            else:
-                out.append(self.nonterminals.at(n_seen if self.in_order else -1 - symbols[i]))
-                n_seen += 1
+    cdef int append(self, string* out, const int32_t* words, int n_words) except -1 nogil:
+        cdef int i
+        for i in range(n_words):
+            out.append(self.words.at(words[i]))
         return 0
 
 

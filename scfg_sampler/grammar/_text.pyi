@@ -1,6 +1,4 @@
 from collections.abc import Iterable
 
 class Spelling:
-    def __init__(
-        self, words: Iterable[str], nonterminals: Iterable[str], in_order: bool
-    ) -> None: ...
+    def __init__(self, words: Iterable[str]) -> None: ...

@@ -53,7 +53,7 @@ def read_arpa(path: PathLike) -> NgramModel:
 
 def write_arpa(model: NgramModel, path: PathLike) -> None:
     """Writes the model, compressed if the name ends in .gz, .bz2 or .xz."""
-    spelling = Spelling(model.words, [], in_order=False)
+    spelling = Spelling(model.words)
     with packing(path) as out:
         out.write(b"\\data\\\n")
         for order, ngrams in enumerate(model.orders, 1):
