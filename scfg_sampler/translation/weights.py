@@ -17,6 +17,7 @@ DEFAULT_WEIGHTS = {
     "IsSingletonFE": -0.05,
     "IsSingletonF": -0.02,
     "EgivenFCoherent": -0.1,
+    "Dictionary": 0.0,
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
     "WordPenalty": -0.4,
