@@ -48,7 +48,7 @@ def read_text(path: PathLike, encoding: str = "utf-8") -> TextFile:
             "Save it as UTF-8, or name its encoding with --encoding."
         ) from None
     if "\n" not in text and "\r" in text.strip():
-        raise _lone_returns(name)
+        raise lone_returns(name)
     return TextFile(name, text.encode(), hashlib.sha256(stored).hexdigest())
 
 
@@ -58,7 +58,7 @@ def read_blocks(path: PathLike) -> Generator[bytes, None, None]:
     with open_input(path) as file, _unpacking(file, name) as stream:
         block = (stream.read(_BLOCK_BYTES) + stream.readline()).removeprefix(codecs.BOM_UTF8)
         if b"\n" not in block and b"\r" in block.strip():
-            raise _lone_returns(name)
+            raise lone_returns(name)
         if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise InputError(f"{name}, line 1: the text is UTF-16. Save it as UTF-8.")
         while block:
@@ -84,7 +84,7 @@ def _unpacking(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
         raise InputError(f"{name} cannot be unpacked ({error}). Copy it again.") from None
 
 
-def _lone_returns(name: str) -> InputError:
+def lone_returns(name: str) -> InputError:
     return InputError(f"{name}, line 1: lines end with CR alone. Save it with LF or CRLF.")
 
 
@@ -99,17 +99,19 @@ def _descriptor(path: Path) -> int | None:
     return int(path.name) if is_numbered else _STANDARD_STREAMS.get(path)
 
 
-def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
+def check_output(
+    path: PathLike, inputs: Iterable[PathLike | None] = (), option: str = "--out"
+) -> None:
     """Refuses, before any work is done, an output that is a folder or one of the `inputs`."""
     out = Path(path)
     if out.is_dir():
-        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+        raise InputError(f"{out} is a folder. Give {option} the name of a file.")
     for given in inputs:
         if given and out.is_file() and Path(given).exists() and out.samefile(given):
-            raise InputError(f"{out} is an input, and would be overwritten. Give another --out.")
+            raise InputError(f"{out} is an input, and would be overwritten. Give another {option}.")
     folder = next(parent for parent in out.resolve().parents if parent.exists())
     if not is_stream(out) and not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(f"cannot write in {folder}. Give another --out.")
+        raise InputError(f"cannot write in {folder}. Give another {option}.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.threads import available_cores
 from scfg_sampler.cli.common import notice
-from scfg_sampler.grammar.formats import load_grammar
+from scfg_sampler.grammar.formats import FORMATS, load_grammar
 from scfg_sampler.pipeline.model import experiment_files, find_model
 from scfg_sampler.translation.arpa import read_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
@@ -26,13 +26,16 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("folder", metavar="DIR", nargs="?", help="from scfg experiment")
     group.add_argument("--system", metavar="NAME", help="in DIR (default: the best on dev)")
     group.add_argument("--grammar", metavar="FILE", help="cdec, Moses or Joshua")
+    group.add_argument(
+        "--grammar-format", choices=FORMATS, help="of that file (default: told from its look)"
+    )
     group.add_argument("--lm", metavar="FILE", help="a language model in ARPA format")
     group.add_argument(
         "--weights", metavar="FILE", help="a name and a number a line (default: untuned weights)"
     )
 
 
-def add_search_arguments(parser: argparse.ArgumentParser) -> None:
+def add_search_arguments(parser: argparse.ArgumentParser, defaults: SearchOptions) -> None:
     group = parser.add_argument_group("search")
     for name, meaning in _SEARCH.items():
         group.add_argument(
@@ -40,7 +43,7 @@ def add_search_arguments(parser: argparse.ArgumentParser) -> None:
             type=int,
             metavar="N",
             default=argparse.SUPPRESS,
-            help=f"{meaning} (default: {getattr(SearchOptions, name)})",
+            help=f"{meaning} (default: {getattr(defaults, name)})",
         )
     group.add_argument(
         "--threads", type=int, metavar="N", default=available_cores(), help="default: all cores"
@@ -72,7 +75,7 @@ def decoder_from_arguments(arguments: argparse.Namespace) -> Decoder:
     options = replace(options, **given_search_options(arguments))
     weights = read_weights(weights_path) if weights_path else None
     lm = read_arpa(lm_path) if lm_path else None
-    decoder = Decoder(load_grammar(grammar_path), lm, weights, options)
+    decoder = Decoder(load_grammar(grammar_path, arguments.grammar_format), lm, weights, options)
     if lm is None:
         notice("Note: with no --lm, nothing judges how fluent a translation is.")
     if weights and (unused := [name for name in weights if name not in decoder.feature_names]):

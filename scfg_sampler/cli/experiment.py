@@ -1,23 +1,30 @@
 """`scfg experiment`."""
 
 import argparse
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.common import add_corpus_arguments, corpus_from_arguments, notice
 from scfg_sampler.cli.decoding import add_search_arguments, given_search_options
+from scfg_sampler.cli.hiero import add_hiero_arguments, hiero_settings
 from scfg_sampler.cli.progress import Progress
 from scfg_sampler.cli.sample import add_settings_arguments, given_settings
 from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
 from scfg_sampler.corpus.held_out import MOST_HELD_OUT
-from scfg_sampler.grammar.hiero import PRESETS, HieroSettings
 from scfg_sampler.pipeline.experiment import run_experiment
-from scfg_sampler.pipeline.experiment_settings import HIERO, SYSTEMS, ExperimentSettings
+from scfg_sampler.pipeline.experiment_settings import (
+    HIERO,
+    HIERO_PRESET,
+    SYSTEMS,
+    ExperimentSettings,
+)
 from scfg_sampler.pipeline.results import RESULTS, aligned
 from scfg_sampler.sampling.settings import Settings
-from scfg_sampler.translation.decoder import SearchOptions
 from scfg_sampler.translation.tuning import TuningSettings
 
-_PLAIN_SETTINGS = ("systems", "max_rules", "order", "hold_out", "hold_out_seed")
+_PLAIN_SETTINGS = ("systems", "max_rules", "order", "hold_out", "hold_out_seed", "tune_pop_limit")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,9 +55,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-rules", type=int, metavar="N", help="keep each grammar's N most used rules"
     )
     group.add_argument("--dictionary", metavar="FILE", help="entries to add to each grammar")
-    group.add_argument(
-        "--hiero-preset", choices=list(PRESETS), default="tight", help="default: %(default)s"
-    )
 
     group = parser.add_argument_group("language model", "By default, of the corpus's target side.")
     group.add_argument(
@@ -69,16 +73,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="replace an experiment on another corpus, and its files that were edited",
     )
     add_settings_arguments(parser, without="schedule")
-    add_search_arguments(parser)
-    add_tuning_arguments(parser, prefix="tune-")
+    add_hiero_arguments(parser, HIERO_PRESET, prefix="hiero-")
+    add_search_arguments(parser, ExperimentSettings.search)
+    add_tuning_arguments(parser, prefix="tune-").add_argument(
+        "--tune-pop-limit",
+        type=int,
+        metavar="N",
+        help=f"replaces --pop-limit while tuning (default: {ExperimentSettings.tune_pop_limit})",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     options = {n: v for n, v in vars(arguments).items() if n in _PLAIN_SETTINGS and v is not None}
     options["sampling"] = Settings(**given_settings(arguments))
-    options["hiero"] = HieroSettings.from_preset(arguments.hiero_preset)
-    options["search"] = SearchOptions(**given_search_options(arguments))
-    options["tuning"] = TuningSettings(**tuning_options(arguments))
+    options["search"] = replace(ExperimentSettings.search, **given_search_options(arguments))
+    with _prefixed("hiero-"):
+        options["hiero"] = hiero_settings(arguments)
+    with _prefixed("tune-"):
+        options["tuning"] = TuningSettings(**tuning_options(arguments))
     for system in ExperimentSettings(**options).systems:
         for note in Settings(schedule=system).approximations() if system != HIERO else ():
             notice(f"Note: {note}.")
@@ -94,6 +106,7 @@ def run(arguments: argparse.Namespace) -> None:
             dictionary=arguments.dictionary,
             encoding=arguments.encoding,
             threads=arguments.threads,
+            ranks=arguments.ranks,
             overwrite=arguments.overwrite,
             on_notice=notice,
             on_iteration=progress.show,
@@ -105,3 +118,12 @@ def run(arguments: argparse.Namespace) -> None:
         f"The table is in {experiment.folder / RESULTS}. Translate with the best system on dev:\n"
         f"  scfg translate {experiment.folder} < TEXT"
     )
+
+
+@contextmanager
+def _prefixed(prefix: str) -> Iterator[None]:
+    """Gives the option that an error names the prefix that it has in this command."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).replace("--", f"--{prefix}", 1)) from None

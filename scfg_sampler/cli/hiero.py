@@ -1,6 +1,7 @@
 """`scfg hiero`."""
 
 import argparse
+from dataclasses import asdict
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
@@ -9,6 +10,7 @@ from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
 from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
 from scfg_sampler.sampling.settings import option_name
 
+_PRESETS = "Chiang's tight phrases, loose ones, which translate better, or the defaults of Moses"
 _EXTRACTION = {
     "max_span": "words on either side of the phrase pair that a rule comes from",
     "max_source_symbols": "words and nonterminals in a rule's source",
@@ -36,38 +38,44 @@ _PRUNING = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser)
     add_export_arguments(parser)
-    group = parser.add_argument_group("extraction", "An option amends the preset.")
-    group.add_argument(
-        "--preset",
-        choices=PRESETS,
-        default="tight",
-        help="Chiang's tight phrases, or the defaults of Moses (default: tight)",
-    )
+    add_hiero_arguments(parser, "tight")
+
+
+def add_hiero_arguments(parser: argparse.ArgumentParser, preset: str, prefix: str = "") -> None:
+    def add(name: str, **kind: Any) -> None:
+        group.add_argument(option_name(prefix + name), dest=f"hiero_{name}", **kind)
+
+    group = parser.add_argument_group("Hiero's extraction", "An option amends the preset.")
+    add("preset", choices=PRESETS, default=preset, help=f"{_PRESETS} (default: {preset})")
+    presets = {name: HieroSettings.from_preset(name) for name in PRESETS}
     for name, meaning in _EXTRACTION.items():
-        default = getattr(HieroSettings, name)
-        moses = f"; moses: {_shown(PRESETS['moses'][name])}" if name in PRESETS["moses"] else ""
+        values = {key: getattr(settings, name) for key, settings in presets.items()}
+        default = values[preset]
+        others = "".join(f"; {key}: {_shown(v)}" for key, v in values.items() if v != default)
         kind: dict[str, Any] = {"type": int, "metavar": "N"}
         if isinstance(default, bool):
             kind = {"action": argparse.BooleanOptionalAction}
-        group.add_argument(
-            option_name(name), help=f"{meaning} (default: {_shown(default)}{moses})", **kind
-        )
-    group = parser.add_argument_group("pruning", "The rules that stay keep their features.")
+        add(name, help=f"{meaning} (default: {_shown(default)}{others})", **kind)
+    group = parser.add_argument_group("Hiero's pruning", "The rules that stay keep their features.")
     for name, (convert, metavar, meaning) in _PRUNING.items():
-        group.add_argument(option_name(name), type=convert, metavar=metavar, help=meaning)
+        add(name, type=convert, metavar=metavar, help=meaning)
 
 
 def _shown(value: int) -> str:
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    given = {name: getattr(arguments, name) for name in (*_EXTRACTION, *_PRUNING)}
+def hiero_settings(arguments: argparse.Namespace) -> HieroSettings:
+    given = {name: getattr(arguments, f"hiero_{name}") for name in (*_EXTRACTION, *_PRUNING)}
     options = {name: value for name, value in given.items() if value is not None}
-    HieroSettings.from_preset(arguments.preset, **options)  # checked before any file is read
+    return HieroSettings.from_preset(arguments.hiero_preset, **options)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    settings = hiero_settings(arguments)  # checked before any file is read
     inputs = [arguments.source, arguments.target, arguments.alignment, arguments.bitext]
     check_export(arguments, inputs)
-    grammar = extract_hiero(corpus_from_arguments(arguments), arguments.preset, **options)
+    grammar = extract_hiero(corpus_from_arguments(arguments), **asdict(settings))
     if not len(grammar):
         raise InputError("no rule is left. Loosen the limits or the pruning, or check the links.")
     export(grammar, arguments)

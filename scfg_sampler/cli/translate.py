@@ -8,19 +8,21 @@ from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import replacing
+from scfg_sampler.base.files import check_output, lone_returns, replacing
 from scfg_sampler.cli.decoding import (
     add_model_arguments,
     add_search_arguments,
     decoder_from_arguments,
+    model_files,
 )
 from scfg_sampler.grammar.escaping import escape
+from scfg_sampler.translation.decoder import SearchOptions
 from scfg_sampler.translation.kbest import Derivation, KBest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
-    add_search_arguments(parser)
+    add_search_arguments(parser, SearchOptions())
     group = parser.add_argument_group("output")
     group.add_argument(
         "--kbest", type=int, metavar="K", help="write K lines 'id ||| text ||| features ||| total'"
@@ -32,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.derivations:
+        inputs = [*model_files(arguments), "/dev/stdin"]
+        check_output(arguments.derivations, inputs, "--derivations")
     decoder = decoder_from_arguments(arguments)
     k = 1 if arguments.kbest is None else arguments.kbest
     with ExitStack() as stack:
@@ -52,6 +57,8 @@ def _input_lines() -> Iterator[str]:
     # A stream of its own: a thread that waits on sys.stdin would hold its lock at exit.
     with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
         for number, line in enumerate(stream, 1):
+            if number == 1 and not line.endswith(b"\n") and b"\r" in line.strip():
+                raise lone_returns("standard input")
             try:
                 yield line.decode("utf-8-sig")
             except UnicodeDecodeError:

@@ -12,9 +12,10 @@ from scfg_sampler.cli.decoding import (
     decoder_from_arguments,
     model_files,
 )
+from scfg_sampler.translation.decoder import SearchOptions
 from scfg_sampler.translation.parallel_text import read_parallel
 from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
-from scfg_sampler.translation.tuning.tuner import PATIENCE
+from scfg_sampler.translation.tuning.tuner import PATIENCE, POP_LIMIT
 from scfg_sampler.translation.weights import write_weights
 
 _SETTINGS = {
@@ -44,11 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the weights (default: standard output)",
     )
     add_model_arguments(parser)
-    add_search_arguments(parser)
+    add_search_arguments(parser, SearchOptions(pop_limit=POP_LIMIT))
+    parser.set_defaults(pop_limit=POP_LIMIT)
     add_tuning_arguments(parser)
 
 
-def add_tuning_arguments(parser: argparse.ArgumentParser, prefix: str = "") -> None:
+def add_tuning_arguments(
+    parser: argparse.ArgumentParser, prefix: str = ""
+) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("tuning")
     for name, meaning in _SETTINGS.items():
         default = getattr(TuningSettings, name)
@@ -61,6 +65,7 @@ def add_tuning_arguments(parser: argparse.ArgumentParser, prefix: str = "") -> N
             default=default,
             help=f"{meaning} (default: {default})",
         )
+    return group
 
 
 def tuning_options(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from scfg_sampler.sampling.settings import option_name
 
 PRESETS: dict[str, dict[str, Any]] = {
     "tight": {},
+    "loose": {"tight": False, "coherent": True},
     "moses": {"tight": False, "min_hole": 2, "fractional": True},
 }
 

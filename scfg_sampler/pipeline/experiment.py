@@ -12,6 +12,7 @@ from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.held_out import EvaluationSet
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.dictionary import Phrase, add_entries, read_entries
+from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import open_grammar, save_grammar
@@ -24,6 +25,7 @@ from scfg_sampler.pipeline.model import LM, SystemFiles
 from scfg_sampler.pipeline.results import RESULTS, Result, tab_separated
 from scfg_sampler.pipeline.runs import run_grammar
 from scfg_sampler.pipeline.sample import sample
+from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.decoder import Decoder
@@ -53,6 +55,7 @@ def run_experiment(
     dictionary: PathLike | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
+    ranks: Ranks | None = None,
     overwrite: bool = False,
     on_notice: Callable[[str], None] = lambda message: None,
     on_iteration: Callback | None = None,
@@ -61,7 +64,7 @@ def run_experiment(
     """Builds, tunes and tests each system. The `options` are the fields of `ExperimentSettings`.
 
     The stages that `out` already holds are reused, if their inputs and settings are the same.
-    Without `out`, it makes a numbered folder under experiments/.
+    Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling.
     """
     settings = ExperimentSettings(**options)
     threads = available_cores() if threads is None else threads
@@ -86,7 +89,9 @@ def run_experiment(
     folder = new_numbered_folder("experiments") if out is None else Path(out)
     with RunFolder(folder).locked():
         ledger = Ledger(folder, corpus.digest(), permissions, on_notice)
-        job = _Job(ledger, data, settings, entries, threads, on_notice, on_iteration)
+        job = _Job(
+            ledger, data, settings, entries, threads, ranks or Ranks(), on_notice, on_iteration
+        )
         return job.finish(ready_lm)
 
 
@@ -97,6 +102,7 @@ class _Job:
     settings: ExperimentSettings
     dictionary: list[tuple[Phrase, Phrase]]
     threads: int
+    ranks: Ranks
     notice: Callable[[str], None]
     on_iteration: Callback | None
 
@@ -157,7 +163,7 @@ class _Job:
         if system == HIERO:
             inputs |= asdict(self.settings.hiero)
         else:
-            inputs |= asdict(self._sampling(system))
+            inputs |= {**asdict(self._sampling(system)), "ranks": self.ranks.size}
             run("sample", inputs, _run_files(system), self._sample)
         inputs["max_rules"] = self.settings.max_rules
         inputs["dictionary"] = digest([[b" ".join(s).decode() for s in e] for e in self.dictionary])
@@ -165,6 +171,7 @@ class _Job:
 
         model = {"grammar": grammar, "lm": lm, **asdict(self.settings.search)}
         inputs = {**model, "dev": digest(dev), **asdict(self.settings.tuning)}
+        inputs["tune_pop_limit"] = self.settings.tune_pop_limit
         weights = run("tune", inputs, [files.weights, files.dev], self._tune)[files.weights]
         inputs = {**model, "weights": weights, "test": digest(test.sources)}
         run("test", inputs, [files.test], self._test)
@@ -178,6 +185,7 @@ class _Job:
             self.data.corpus,
             out=self._paths(system).run,
             overwrite=True,
+            ranks=self.ranks,
             on_iteration=self.on_iteration,
             **asdict(self._sampling(system)),
         )
@@ -203,21 +211,27 @@ class _Job:
 
         dev, paths = self.data.sets["dev"], self._paths(system)
         options = asdict(self.settings.tuning)
-        decoder = self._decoder(system, dev.sources, DEFAULT_WEIGHTS)
+        grammar, lm = self._model(system, dev.sources)
+        search = replace(self.settings.search, pop_limit=self.settings.tune_pop_limit)
+        decoder = Decoder(grammar, lm, DEFAULT_WEIGHTS, search)
         tuning = tune(decoder, *dev, threads=self.threads, on_pass=report, **options)
         write_weights(tuning.weights, paths.weights)
-        write_lines(paths.dev, tuning.best.translations)
+        self._translate(Decoder(grammar, lm, tuning.weights, self.settings.search), dev, paths.dev)
         return {"bleu_by_pass": [each.bleu for each in tuning.passes]}
 
     def _test(self, system: str) -> None:
-        sources, paths = self.data.sets["test"].sources, self._paths(system)
-        decoder = self._decoder(system, sources, read_weights(paths.weights))
-        results = decoder.decode_all(sources, threads=self.threads)
-        write_lines(paths.test, [result.texts[0] for result in results])
+        test, paths = self.data.sets["test"], self._paths(system)
+        grammar, lm = self._model(system, test.sources)
+        decoder = Decoder(grammar, lm, read_weights(paths.weights), self.settings.search)
+        self._translate(decoder, test, paths.test)
 
-    def _decoder(self, system: str, sources: list[str], weights: dict[str, float]) -> Decoder:
+    def _translate(self, decoder: Decoder, data: EvaluationSet, path: str) -> None:
+        results = decoder.decode_all(data.sources, threads=self.threads)
+        write_lines(path, [result.texts[0] for result in results])
+
+    def _model(self, system: str, sources: list[str]) -> tuple[Grammar, NgramModel]:
         grammar = filter_rules(open_grammar(self._paths(system).grammar), sources)
-        return Decoder(grammar, read_arpa(self.ledger.folder / LM), weights, self.settings.search)
+        return grammar, read_arpa(self.ledger.folder / LM)
 
     def _score(self, stages: dict[str, dict[str, Stage]]) -> tuple[list[Result], str]:
         translations = {system: read_sentences(self._paths(system).test) for system in stages}

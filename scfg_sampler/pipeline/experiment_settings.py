@@ -7,12 +7,16 @@ from scfg_sampler.base.errors import InputError, check_choice, check_range
 from scfg_sampler.grammar.hiero import HieroSettings
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.settings import Settings
-from scfg_sampler.translation.decoder import SearchOptions
+from scfg_sampler.translation.decoder import MAX_POP_LIMIT, SearchOptions
 from scfg_sampler.translation.kneser_ney import DEFAULT_ORDER, MAX_ORDER
 from scfg_sampler.translation.tuning import TuningSettings
+from scfg_sampler.translation.tuning.tuner import POP_LIMIT
 
 HIERO = "hiero"
 SYSTEMS = (*SCHEDULES, HIERO)
+HIERO_PRESET = "loose"
+_HIERO = HieroSettings.from_preset(HIERO_PRESET)
+_SEARCH = SearchOptions(span_limit=20)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,9 +30,11 @@ class ExperimentSettings:
     hold_out_seed: int = 0
     sampling: Settings = field(default_factory=Settings)
     """Each system sets the schedule."""
-    hiero: HieroSettings = field(default_factory=HieroSettings)
-    search: SearchOptions = field(default_factory=SearchOptions)
+    hiero: HieroSettings = _HIERO
+    search: SearchOptions = _SEARCH
+    """The span limit is above the decoder's own, which is too low for long reorderings."""
     tuning: TuningSettings = field(default_factory=TuningSettings)
+    tune_pop_limit: int = POP_LIMIT
 
     def __post_init__(self) -> None:
         if isinstance(self.systems, str):
@@ -38,6 +44,7 @@ class ExperimentSettings:
         if not self.systems or len(set(self.systems)) < len(self.systems):
             raise InputError("--systems must name one or more systems, each once: try type,hiero")
         check_range("--order", self.order, 1, MAX_ORDER)
+        check_range("--tune-pop-limit", self.tune_pop_limit, 1, MAX_POP_LIMIT)
         check_range("--hold-out-seed", self.hold_out_seed, 0, 2**64 - 1)
         for option, number in (("--max-rules", self.max_rules), ("--hold-out", self.hold_out)):
             if number is not None:

@@ -38,7 +38,7 @@ class ModelFiles(NamedTuple):
     lm: Path
     weights: Path
     options: SearchOptions
-    """Those that the weights were tuned with."""
+    """Those that the experiment translated with."""
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from scfg_sampler.translation.weights import DEFAULT_WEIGHTS
 
 MAX_WORDS = 2000
 """A longer line is translated in parts of this length, which bounds the memory."""
+MAX_POP_LIMIT = 10**6
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class SearchOptions:
     """The most source words that a rule of the grammar may cover. Glue has no limit."""
 
     def __post_init__(self) -> None:
-        check_range("--pop-limit", self.pop_limit, 1, 10**6)
+        check_range("--pop-limit", self.pop_limit, 1, MAX_POP_LIMIT)
         check_range("--span-limit", self.span_limit, 1, MAX_WORDS)
 
 

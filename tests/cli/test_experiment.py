@@ -1,4 +1,5 @@
 import csv
+import json
 import subprocess
 import sys
 from contextlib import chdir
@@ -6,8 +7,14 @@ from contextlib import chdir
 import pytest
 
 from scfg_sampler.cli.main import main
+from scfg_sampler.corpus.demo import demo_corpus
+from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.translation.decoder import SearchOptions
+
+from support.processes import mpirun, run, write_bitext
 
 QUICK = ["--iters=2", "--hold-out=20", "--pop-limit=5", "--tune-passes=2", "--tune-seed=3"]
+QUICK += ["--tune-pop-limit=4"]
 
 
 @pytest.fixture(scope="module")
@@ -65,3 +72,47 @@ def test_translate_needs_a_model(folder, capsys):
     ]:
         assert main(["translate", *options]) == 2
         assert message in capsys.readouterr().err
+
+
+def test_the_model_keeps_the_experiments_span_limit(folder):
+    assert load_model(folder).options == SearchOptions(pop_limit=5, span_limit=20)
+
+
+@pytest.fixture
+def small(tmp_path):
+    bitext = write_bitext(demo_corpus(150), tmp_path / "in")
+    return ["experiment", f"--bitext={bitext}", f"--out={tmp_path / 'out'}", *QUICK]
+
+
+def test_hieros_options_amend_its_preset(small, tmp_path):
+    assert main([*small, "--systems=hiero", "--hiero-max-nonterminals=0"]) == 0
+    grammar = load_model(tmp_path / "out").grammar
+    assert "EgivenFCoherent" in grammar.feature_names
+    assert all(isinstance(symbol, str) for rule in grammar for symbol in rule.source)
+    assert main([*small, "--systems=hiero", "--hiero-max-span=3", "--no-hiero-coherent"]) == 0
+    assert "EgivenFCoherent" not in load_model(tmp_path / "out").grammar.feature_names
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--tune-passes",
+        "--tune-seed",
+        "--tune-pop-limit",
+        "--hiero-max-span",
+        "--hiero-significance",
+        "--max-span",
+    ],
+)
+def test_an_error_names_the_option_as_it_was_typed(option, capsys):
+    assert main(["experiment", f"{option}=-1"]) == 2
+    assert f"error: {option} cannot be" in capsys.readouterr().err
+
+
+def test_ranks_share_the_sampling_and_their_number_is_one_of_its_inputs(small, tmp_path, capsys):
+    done = run(*mpirun(2), sys.executable, "-m", "scfg_sampler", *small, "--systems=type")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("test_bleu") == 1
+    assert json.loads((tmp_path / "out/type/run/run.json").read_text())["ranks"] == 2
+    assert main([*small, "--systems=type"]) == 0
+    assert "type/sample: started again, with other ranks." in capsys.readouterr().err

@@ -94,6 +94,7 @@ def test_derivations(model, tmp_path):
     ("text", "options", "message"),
     [
         (b"a\n\xff\n", [], "standard input, line 2: the text is not UTF-8"),
+        (b"a\ra b\r", [], "standard input, line 1: lines end with CR alone"),
         (b"a\n", ["--pop-limit", 0], "--pop-limit cannot be 0"),
         (b"a\n", ["--kbest", 0], "--kbest cannot be 0"),
         (b"a\n", ["--threads", 0], "--threads cannot be 0"),
@@ -104,3 +105,30 @@ def test_mistakes(model, text, options, message):
     done = translate(text, *model, *options)
     assert done.returncode == 2
     assert message in done.stderr.decode().splitlines()[-1]
+
+
+def test_derivations_replace_no_input(model, tmp_path):
+    (tmp_path / "text").write_text("a\n")
+    for path in (tmp_path / "grammar", tmp_path / "text"):
+        before = path.read_bytes()
+        with (tmp_path / "text").open("rb") as text:
+            command = [*COMMAND, *model, f"--derivations={path}"]
+            done = subprocess.run(command, stdin=text, capture_output=True)
+        assert (done.returncode, path.read_bytes()) == (2, before)
+        assert b"Give another --derivations" in done.stderr
+
+
+@pytest.mark.parametrize(("format", "best"), [("cdec", b"B\n"), ("joshua", b"A\n")])
+def test_the_grammars_format_can_be_named(tmp_path, format, best):
+    (tmp_path / "grammar").write_text("[X] ||| a ||| A ||| 1\n[X] ||| a ||| B ||| 2\n")
+    (tmp_path / "weights").write_text("PhraseModel_0 1\nPassThrough -9\n")
+    files = ["--grammar", tmp_path / "grammar", "--weights", tmp_path / "weights"]
+    done = translate(b"a\n", *files, "--grammar-format", format)
+    assert done.stdout == best
+    assert b"--grammar-format" not in done.stderr
+
+
+def test_a_dictionary_needs_no_weights(model, tmp_path):
+    with (tmp_path / "grammar").open("a") as grammar:
+        grammar.write("[X] ||| a ||| entry ||| Dictionary=1\n")
+    assert translate(b"a\n", *model).stdout == b"entry\n"

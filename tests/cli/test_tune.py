@@ -97,3 +97,12 @@ def test_tuning_stops_when_passes_gain_too_little():
     sources, *references = read_parallel(["src", "ref"])
     result = tune(make_decoder("poor"), sources, references, kbest=5, tolerance=100)
     assert [each.number for each in result.passes] == [1, 2, 3, 4]
+
+
+def test_the_command_has_a_pop_limit_of_its_own(capfd):
+    command = "tune --grammar g.npz --lm lm --dev src ref --passes 2 --threads 1"
+    printed = []
+    for options in ("", "--pop-limit 30", "--pop-limit 200"):
+        assert main(f"{command} {options}".split()) == 0
+        printed.append(capfd.readouterr().out)
+    assert printed[0] == printed[1] != printed[2]

@@ -35,6 +35,7 @@ OPTIONS = {
     "sampling": Settings(iters=2),
     "search": SearchOptions(pop_limit=10),
     "tuning": TUNING,
+    "tune_pop_limit": 3,
 }
 
 
@@ -70,7 +71,7 @@ def test_the_table_tells_what_the_stored_models_do(first, folder):
         translations = [*map(translate, TEST.sources)]
         assert translations == read_sentences(folder / result.system / "test.txt")
         assert bleu(translations, TEST.references) == result.test_bleu > 30
-    assert results[1].rules == len(extract_hiero(CORPUS))
+    assert results[1].rules == len(extract_hiero(CORPUS, "loose"))
     assert results[0].p_value is None and 0 < results[1].p_value <= 1
     assert results[0].dev_bleu != results[1].dev_bleu
     assert load_model(folder).system == max(results, key=lambda result: result.dev_bleu).system
@@ -90,6 +91,7 @@ def test_nothing_runs_twice(first, folder):
         ({"dev": TEST}, "type/tune type/test"),
         ({"search": SearchOptions(pop_limit=9)}, "type/tune type/test"),
         ({"tuning": replace(TUNING, seed=1)}, "type/tune type/test"),
+        ({"tune_pop_limit": 1}, "type/tune type/test"),
         ({"order": 3}, "lm type/tune type/test"),
         ({"max_rules": 200}, "type/grammar type/tune type/test"),
         ({"sampling": Settings(iters=3)}, "type/sample type/grammar type/tune type/test"),

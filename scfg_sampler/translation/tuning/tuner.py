@@ -18,6 +18,8 @@ STEP = 0.5
 """How far a pass moves towards the optimiser's weights. A pool tells little of weights far from
 those that filled it, and with whole steps the length ratio swings from pass to pass."""
 PATIENCE = 3
+POP_LIMIT = 30
+"""The commands' pop limit while they tune. The weights hold for a wider search."""
 
 
 @dataclass(frozen=True, kw_only=True)
