@@ -19,7 +19,7 @@ from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, write_weights
 CASES = {
     "short-sampled": ("multi30k-de-en", lambda corpus: sample(corpus, iters=30).grammar, 100),
     "short-hiero": ("multi30k-de-en", extract_hiero, 30),
-    "long-sampled": ("kyoto-ja-en", lambda corpus: sample(corpus, iters=10).grammar, 40),
+    "long-sampled": ("kyoto-ja-en", lambda corpus: sample(corpus, iters=10).grammar, 10),
 }
 N_SENTENCES = 1000
 

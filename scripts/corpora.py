@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -48,7 +49,9 @@ def measure(command: list[str], **options) -> Usage:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(
-        usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
-    )
+    return Usage(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes(usage))
+
+
+def megabytes(usage: resource.struct_rusage) -> float:
+    """The peak memory."""
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6

@@ -26,7 +26,7 @@ cdef class State:
     cdef bint is_indexed
     # In a parallel run, the model also counts the other ranks' rules as last heard of, and
     # `changed` holds the id of each rule with an unsent change, perhaps more than once.
-    cdef bint is_shared
+    cdef int n_ranks
     cdef vector[int32_t] changed
     cdef bitgen_t* rng  # set for the length of a sweep
     cdef vector[Span] _holes, _upper_holes

@@ -30,10 +30,10 @@ cdef class State:
     """Counts the rules of new `derivations` into a new `model`."""
 
     def __init__(self, Derivations derivations not None, Signer signer not None,
-                 Model model not None, bint is_indexed, bint is_shared):
+                 Model model not None, bint is_indexed, int n_ranks):
         self.derivations, self.nodes = derivations, derivations.nodes
         self.signer, self.model = signer, model
-        self.is_indexed, self.is_shared = is_indexed, is_shared
+        self.is_indexed, self.n_ranks = is_indexed, n_ranks
         self.table = RuleTable()
         self._holes.resize(derivations.max_holes)
         self._upper_holes.resize(derivations.max_holes + 1)
@@ -147,12 +147,12 @@ cdef class State:
         if node.rule != NONE:
             if self.is_indexed:
                 remove_head(&self.rule_at(node).heads, self.nodes, node - self.nodes)
-            if self.is_shared:
+            if self.n_ranks > 1:
                 self._note_change(self.rule_at(node), -1)
         if rule != NULL:
             if self.is_indexed:
                 add_head(&rule.heads, self.nodes, node - self.nodes)
-            if self.is_shared:
+            if self.n_ranks > 1:
                 self._note_change(rule, 1)
         node.rule = rule_id
         return 0

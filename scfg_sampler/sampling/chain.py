@@ -103,7 +103,7 @@ class Chain:
             Signer(corpus, census.source_counts, census.target_counts),
             MODELS[settings.model](settings, census.max_length),
             is_indexed=any(move.uses_root_index for move in moves),
-            is_shared=ranks.size > 1,
+            n_ranks=ranks.size,
         )
         if snapshot:
             self.state.model.alpha, self.state.model.discount = snapshot.alpha, snapshot.discount

@@ -94,14 +94,15 @@ cdef class TypeMove(TokenMove):
 cdef class SparingTypeMove(TypeMove):
     """Moves at a random third of the sites, which leaves time for cheaper moves.
 
-    A small corpus takes little time either way, so there it moves at more of them, up to all.
+    It moves at more of them, up to all, in a small corpus, which takes little time either way;
+    and among many ranks, where each sees so few sites of a type that a move does less.
     """
 
     cdef public double share
 
     def __init__(self, State state not None):
         super().__init__(state)
-        self.share = max(1.0 / 3, 5000.0 / state.derivations.n_nodes)
+        self.share = max(1.0 / 3, 5000.0 / state.derivations.n_nodes, state.n_ranks / 6.0)
 
     cdef int apply(self, Node* node) except -1 nogil:
         if node.is_site and uniform(self.state.rng) < self.share:
