@@ -39,16 +39,15 @@ cdef inline Text nonterminal() noexcept nogil:
     return Text(NONTERMINAL * hash_base(), hash_base(), 3 * hash_base())
 
 
-cdef inline Text concatenate(Text a, Text b) noexcept nogil:
-    return Text(a.hash * b.power + b.hash, a.power * b.power, a.slots * b.power + b.slots)
-
-
-cdef inline Text renumber(Text text, unsigned int n_before) noexcept nogil:
-    return Text(text.hash + n_before * text.slots, text.power, text.slots)
+# The nonterminals of `more` are numbered on from `n_before`.
+cdef inline void append(Text* text, const Text* more, unsigned int n_before) noexcept nogil:
+    text.hash = text.hash * more.power + more.hash + n_before * more.slots
+    text.slots = text.slots * more.power + more.slots
+    text.power *= more.power
 
 
 # What `Signer.key` gives. Only the target numbers its nonterminals.
-cdef inline uint128_t key_of(Text source, Text target) noexcept nogil:
+cdef inline uint128_t key_of(const Text* source, const Text* target) noexcept nogil:
     return source.hash * side_factor() + target.hash
 
 

@@ -48,11 +48,11 @@ cdef class BaseChart:
     cdef void _draw_piece(self, int phrase, int line, int before, int last, double total,
                           Choice* choices, bitgen_t* rng) noexcept nogil
 
-    # Of a new rule at this phrase, less its words.
-    cdef inline double weight(self, int phrase, int length) noexcept nogil:
-        cdef const Line* line = &self.lines[self.line_of[phrase]]
-        return line.scale * power(line, length)
-
 
 cdef inline double power(const Line* line, int length) noexcept nogil:
     return line.powers[length] if length < N_POWERS else line.ratio ** length
+
+
+# Of a new rule, less its words.
+cdef inline double weight_on(const Line* line, int length) noexcept nogil:
+    return line.scale * power(line, length)

@@ -31,16 +31,21 @@ cdef double _log_new(Model model, int length, double log_unigram) noexcept nogil
     return log_of(model.probability(&rule))
 
 
-cdef inline void _add_product(Transfer* total, const Transfer* a, const Transfer* b, bint has_gap,
-                              double factor) noexcept nogil:
-    # With `has_gap`, source words lie between the two pieces.
+cdef inline void _add_product(Transfer* total, Transfer a, Transfer b) noexcept nogil:
     cdef int before, last
-    cdef double shut, open_
     for before in range(2):
-        shut = (a.at[before][0] + a.at[before][1] if has_gap else a.at[before][0]) * factor
-        open_ = 0 if has_gap else a.at[before][1] * factor
         for last in range(2):
-            total.at[before][last] += shut * b.at[0][last] + open_ * b.at[1][last]
+            total.at[before][last] += (
+                a.at[before][0] * b.at[0][last] + a.at[before][1] * b.at[1][last]
+            )
+
+
+cdef inline Transfer _with_words(Transfer piece, double weight, bint in_source) noexcept nogil:
+    cdef int before
+    for before in range(2):
+        piece.at[before][0] = (piece.at[before][0] + in_source * piece.at[before][1]) * weight
+        piece.at[before][1] *= (not in_source) * weight
+    return piece
 
 
 @cython.final
@@ -66,6 +71,8 @@ cdef class BaseChart:
     cdef double open(self, int index) noexcept nogil:
         cdef const Phrase* phrase = &self.forest.phrases[index]
         cdef Transfer* pieces = self.pieces[index]
+        cdef const Transfer* lefts
+        cdef const Transfer* rights
         cdef const int16_t* tails
         cdef double[2 * MAX_WIDTH + 2] sums
         cdef int k, edge, before, last, n_terminals
@@ -82,9 +89,15 @@ cdef class BaseChart:
                 tails = tails_of(phrase, edge)
                 a, b = self.forest.phrases[tails[0]].span, self.forest.phrases[tails[1]].span
                 n_terminals = n_words(phrase.span) - n_words(a) - n_words(b)
+                lefts, rights = self.pieces[tails[0]], self.pieces[tails[1]]
+                if n_terminals == 0:
+                    for k in range(N_LINES):
+                        _add_product(&pieces[k], lefts[k], rights[k])
+                    continue
                 for k in range(N_LINES):
-                    _add_product(&pieces[k], &self.pieces[tails[0]][k], &self.pieces[tails[1]][k],
-                                 a.source_end < b.source_start, power(&self.lines[k], n_terminals))
+                    _add_product(&pieces[k], _with_words(
+                        lefts[k], power(&self.lines[k], n_terminals), a.source_end < b.source_start
+                    ), rights[k])
         for k in range(N_LINES):
             total = pieces[k].at[1][0] + pieces[k].at[1][1] * self.lines[k].ratio
             total *= self.lines[k].scale

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport exp, log
 
-from scfg_sampler.base._random cimport uniform
+from scfg_sampler.base._random cimport below, uniform
 from scfg_sampler.forest._span cimport Span, source_width
 from scfg_sampler.sampling._node cimport Node, first_child, head_above, next_sibling
 from scfg_sampler.sampling._rule_table cimport CANDIDATE, Rule
@@ -16,6 +16,12 @@ from scfg_sampler.sampling.moves.block._proposal cimport Proposal
 
 from scfg_sampler.sampling.moves._edge import EdgeMove
 from scfg_sampler.sampling.moves._token import TokenMove
+
+
+cdef enum:
+    # A rule that is in use but not matched is seldom proposed, so a block that has one seldom
+    # moves. In one sweep of this many, a sentence first gets token and edge moves to free it.
+    LOCAL_PERIOD = 16
 
 
 # A derivation of the loaded forest, with the rule of each cut phrase.
@@ -35,16 +41,17 @@ cdef class BlockMove(Move):
     would miss that move's rules.
     """
 
-    cdef int max_width
+    cdef int max_width, local_period
     cdef Forest forest
     cdef SourceFilter filter
     cdef Proposal proposal
     cdef Move token, edge
     cdef Derivation old, new
 
-    def __init__(self, State state not None, int max_width=MAX_WIDTH):
+    def __init__(self, State state not None, int max_width=MAX_WIDTH,
+                 int local_period=LOCAL_PERIOD):
         super().__init__(state)
-        self.max_width = min(max_width, MAX_WIDTH)
+        self.max_width, self.local_period = min(max_width, MAX_WIDTH), local_period
         self.forest, self.filter = Forest(state.derivations), SourceFilter(state)
         self.proposal = Proposal(state, self.forest, self.filter)
         self.token, self.edge = TokenMove(state), EdgeMove(state)
@@ -54,13 +61,17 @@ cdef class BlockMove(Move):
         return self.filter.rebuild()
 
     cdef int apply(self, Node* node) except -1 nogil:
-        return 0 if node.parent else self.visit(node)
+        if node.parent:
+            return 0
+        if self.local_period and below(self.state.rng, self.local_period) == 0:
+            self.visit(node, 0)
+        return self.visit(node, self.max_width)
 
-    cdef int visit(self, Node* node) except -1 nogil:
+    cdef int visit(self, Node* node, int max_width) except -1 nogil:
         if node.is_site:
             self.token.apply(node)
             self.keep_filter(node)
-        if node.cut and source_width(node.span) <= self.max_width and self.resample(node):
+        if node.cut and source_width(node.span) <= max_width and self.resample(node):
             return 0
         if not node.first_child:
             return 0
@@ -69,10 +80,10 @@ cdef class BlockMove(Move):
         self.keep_filter(child)
         if child.next_sibling:
             self.keep_filter(next_sibling(child))
-        self.visit(child)
+        self.visit(child, max_width)
         while child.next_sibling:
             child = next_sibling(child)
-            self.visit(child)
+            self.visit(child, max_width)
         return 0
 
     cdef void keep_filter(self, Node* node) noexcept nogil:

@@ -8,7 +8,13 @@ from scfg_sampler.sampling._state cimport State
 # Larger rules are not matched.
 cdef enum:
     MAX_SYMBOLS = 16  # in the source
-    MAX_HOLES = 4
+    MAX_HOLES = 2
+
+# What a string may be of a rule's source. The value says which bits of its hash record that.
+cdef enum:
+    WHOLE = 8
+    PROPER_PART = 20
+    EITHER = 32
 
 
 # Strings are known by the low half of their hash. The filter may say yes wrongly, but never no.
@@ -24,15 +30,14 @@ cdef class SourceFilter:
     # Adds the rule of a cut node in the loaded sentence.
     cdef void add(self, Node* head) noexcept nogil
 
-    # Whether the string is part of a rule's source, or with `is_whole` all of it.
-    cdef inline bint has(self, uint64_t string, bint is_whole) noexcept nogil:
-        cdef uint64_t bits = _bits(string, is_whole)
+    cdef inline bint has(self, uint64_t string, int role) noexcept nogil:
+        cdef uint64_t bits = _bits(string, role)
         return self.cells[string >> self.shift] & bits == bits
 
-    cdef inline void _set(self, uint64_t string, bint is_whole) noexcept nogil:
-        self.cells[string >> self.shift] |= _bits(string, is_whole)
+    cdef inline void _set(self, uint64_t string, int role) noexcept nogil:
+        self.cells[string >> self.shift] |= _bits(string, role)
 
 
-cdef inline uint64_t _bits(uint64_t string, bint is_whole) noexcept nogil:
-    string >>= 12 if is_whole else 24
+cdef inline uint64_t _bits(uint64_t string, int role) noexcept nogil:
+    string >>= role
     return 1ULL << (string & 63) | 1ULL << (string >> 6 & 63)

@@ -54,11 +54,11 @@ cdef class SourceFilter:
             n_symbols += 1
         if n_holes > MAX_HOLES:
             return
-        cdef uint64_t string = 0
+        cdef uint64_t string
         cdef int first
-        for first in range(n_symbols - 1, -1, -1):
+        for first in range(n_symbols):
             string = 0
             for at in range(first, n_symbols):
                 string = string * <uint64_t>hash_base() + symbols[at]
-                self._set(string, False)
-        self._set(string, True)
+                self._set(string, EITHER)
+                self._set(string, WHOLE if at - first == n_symbols - 1 else PROPER_PART)

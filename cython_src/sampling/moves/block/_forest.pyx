@@ -26,7 +26,6 @@ cdef class Forest:
         self.n_phrases = self._n_tails = self.n_nodes = 0
         self._origin = top.span.source_start
         self._add_tree(top)
-        self.phrases[self.top()].is_site = False
         self._read(top, choices)
 
     cdef int _add(self, Span span, int kind, int arity, int n_edges) noexcept nogil:

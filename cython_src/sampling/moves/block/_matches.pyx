@@ -1,189 +1,246 @@
-"""Finds, bottom-up, every fragment of a forest whose rule is in use."""
+"""Finds, bottom-up, the fragments of a forest whose rules are in use."""
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 
-from scfg_sampler.base._machine cimport uint128_t
-from scfg_sampler.forest._decomposition cimport NONE, PRIME, STRAIGHT
-from scfg_sampler.forest._span cimport Span, order_by_target
-from scfg_sampler.sampling._rule_table cimport CANDIDATE, Rule
-from scfg_sampler.sampling._signature cimport Text, concatenate, key_of, nonterminal, renumber
+from scfg_sampler.forest._decomposition cimport NONE, PRIME
+from scfg_sampler.forest._span cimport Span, n_words, order_by_target, source_width
+from scfg_sampler.sampling._signature cimport Text, append
 from scfg_sampler.sampling._state cimport State
-from scfg_sampler.sampling.moves.block._filter cimport MAX_HOLES, MAX_SYMBOLS, SourceFilter
+from scfg_sampler.sampling.moves.block._filter cimport EITHER, MAX_HOLES, SourceFilter
 from scfg_sampler.sampling.moves.block._forest cimport (
-    MAX_WIDTH, Choice, Forest, Phrase, tails_of,
+    MAX_PHRASES, MAX_WIDTH, Choice, Forest, Phrase, tails_of,
 )
+from scfg_sampler.sampling.moves.block._patterns cimport HOLE, Pattern, Patterns, Seam
 
 cdef enum:
-    HOLE = 0  # the pattern of a lone nonterminal
-    MIN_SLOTS = 1024
+    BINARY_LINK = LINK_PARTS + 2
+
+
+cdef inline uint64_t _source_hash(const Part* left, const Text* gap,
+                                  const Part* right) noexcept nogil:
+    return (left.hash * <uint64_t>gap.power + <uint64_t>gap.hash) * right.power + right.hash
+
+
+cdef inline int32_t* _add_link(int32_t* link, int32_t pattern, int edge, int32_t left,
+                               int32_t right) noexcept nogil:
+    link[LINK_ITEM], link[LINK_EDGE] = pattern, edge
+    link[LINK_PARTS], link[LINK_PARTS + 1] = left, right
+    return link + BINARY_LINK
 
 
 @cython.final
 cdef class Matches:
     def __init__(self, State state not None, Forest forest not None, SourceFilter filter not None):
-        self.state, self.signer, self.forest, self.filter = state, state.signer, forest, filter
-        self.patterns.push_back(Pattern(nonterminal(), nonterminal(), 0, NULL, NONE, 1, 1))
+        self.signer, self.forest, self.filter = state.signer, forest, filter
+        self.patterns = Patterns(state, filter)
 
     cdef int find(self) except -1 nogil:
-        cdef int phrase, edge
-        self.n_patterns, self.n_items, self.n_link_cells = 1, 0, 0
-        self._slots.assign(MIN_SLOTS, 0)
-        self.first_item[0] = self.first_link[0] = 0
+        cdef int phrase
+        self.patterns.clear()
+        self._latest_item.assign(self._latest_item.size(), 0)
+        self.n_items = self._n_link_cells = self._n_extensions = 0
+        self._reserve(0)
         for phrase in range(self.forest.n_phrases):
-            self._make_room()
-            self.items[self.n_items] = HOLE
-            self.n_items += 1
             if self.forest.phrases[phrase].kind == PRIME:
-                self._match_prime(phrase, 0, Text(0, 1, 0), 0, 0)
+                self._match_prime(phrase, 0, Text(0, 1, 0), 0)
             else:
-                for edge in range(self.forest.phrases[phrase].n_edges):
-                    self._match_pairs(phrase, edge)
-            self.first_item[phrase + 1] = self.n_items
-            self.first_link[phrase + 1] = self.n_link_cells
-        self._look_up()
+                self._match_binary(phrase)
+            self._list_items(phrase)
+            self._list_parts(phrase)
+            self.extended[phrase][LEFT] = self.extended[phrase][RIGHT] = Range(NONE, NONE)
+        self.patterns.look_up()
         return 0
 
-    cdef int _match_pairs(self, int phrase, int edge) except -1 nogil:
+    cdef int _match_binary(self, int phrase) except -1 nogil:
         cdef const Phrase* head = &self.forest.phrases[phrase]
-        cdef const int16_t* tails = tails_of(head, edge)
-        cdef Span a = self.forest.phrases[tails[0]].span, b = self.forest.phrases[tails[1]].span
-        cdef bint is_straight = head.kind == STRAIGHT, is_whole = not head.is_site
-        cdef Text source_gap = self.signer.source_words(a.source_end, b.source_start)
-        cdef Text target_gap = self.signer.target_words(
-            min(a.target_end, b.target_end), max(a.target_start, b.target_start)
-        )
-        cdef Text start, target
-        cdef const Pattern* left
-        cdef const Pattern* right
-        cdef int32_t* parts
-        cdef int32_t i, j
-        cdef int n_symbols
-        for i in range(self.first_item[tails[0]], self._end_of_parts(tails[0])):
-            start = concatenate(self.patterns[self.items[i]].source, source_gap)
-            for j in range(self.first_item[tails[1]], self._end_of_parts(tails[1])):
-                left, right = &self.patterns[self.items[i]], &self.patterns[self.items[j]]
-                if not self.filter.has(<uint64_t>concatenate(start, right.source).hash, is_whole):
-                    continue
-                n_symbols = left.n_symbols + b.source_start - a.source_end + right.n_symbols
-                if n_symbols > MAX_SYMBOLS or left.n_holes + right.n_holes > MAX_HOLES:
-                    continue
-                target = renumber(right.target, left.n_holes)
-                if is_straight:
-                    target = concatenate(concatenate(left.target, target_gap), target)
-                else:
-                    target = concatenate(concatenate(target, target_gap), left.target)
-                parts = self._link(phrase, edge, concatenate(start, right.source), target,
-                                   n_symbols, left.n_holes + right.n_holes)
-                parts[0], parts[1] = i, j
+        cdef int edge, a, b
+        cdef Seam seam
+        for edge in range(head.n_edges):
+            a, b = tails_of(head, edge)[0], tails_of(head, edge)[1]
+            if not (head.is_site or self.extended[a][LEFT].start == NONE
+                    or self.extended[b][RIGHT].start == NONE):
+                continue
+            seam.left, seam.right = self.forest.phrases[a].span, self.forest.phrases[b].span
+            seam.name = head.kind + (seam.right.source_start << 2) * (
+                n_words(seam.left) + n_words(seam.right) < n_words(head.span)
+            )
+            if self.extended[a][LEFT].start == NONE:
+                self._extend(a, LEFT, &seam)
+            if self.extended[b][RIGHT].start == NONE:
+                self._extend(b, RIGHT, &seam)
+            if head.is_site:
+                self._link_pairs(edge, a, b, &seam)
         return 0
 
-    cdef int _match_prime(self, int phrase, int n_parts, Text source, int n_symbols,
-                          int n_holes) except -1 nogil:
-        # Goes on from the items in `_parts` for the first n_parts tails, which make up `source`.
+    cdef inline int _link_pairs(self, int edge, int a, int b, const Seam* seam) except -1 nogil:
+        cdef int32_t i, j, pattern, hole_a = self.first_item[a], hole_b = self.first_item[b]
+        self._reserve(<size_t>BINARY_LINK * (self.first_item[a + 1] - hole_a)
+                      * (self.first_item[b + 1] - hole_b))
+        cdef int32_t* link = self.links.data() + self._n_link_cells
+        cdef const Extension* extensions = self.extensions.data()
+        cdef const Part* parts = self._parts.data()
+        cdef Text gap = self.signer.source_words(seam.left.source_end, seam.right.source_start)
+        for i in range(self.extended[a][LEFT].start, self.extended[a][LEFT].end):
+            link = _add_link(link, extensions[i].pattern, edge, extensions[i].item, hole_b)
+        for i in range(self.extended[b][RIGHT].start, self.extended[b][RIGHT].end):
+            link = _add_link(link, extensions[i].pattern, edge, hole_a, extensions[i].item)
+        if self._part_ends[b][MAX_HOLES] > hole_b + 1:
+            for i in range(hole_a + 1, self._part_ends[a][MAX_HOLES - parts[hole_b + 1].n_holes]):
+                for j in range(hole_b + 1, self._part_ends[b][MAX_HOLES - parts[i].n_holes]):
+                    if self.filter.has(_source_hash(parts + i, &gap, parts + j), EITHER):
+                        pattern = self.patterns.join(parts[i].pattern, parts[j].pattern, seam)
+                        link = _add_link(link, pattern, edge, parts[i].item, parts[j].item)
+        self._n_link_cells = link - self.links.data()
+        return 0
+
+    cdef int _extend(self, int phrase, int side, const Seam* seam) except -1 nogil:
+        # Two bare holes count as an extension of the left one.
+        cdef Text gap = self.signer.source_words(seam.left.source_end, seam.right.source_start)
+        cdef const Part* hole = &self._parts[self.first_item[phrase]]
+        cdef const Part* part
+        cdef const Part* left
+        cdef const Part* right
+        cdef int32_t i
+        if self.extensions.size() < <size_t>(self._n_extensions + self.n_items):
+            self.extensions.resize(2 * (self._n_extensions + self.n_items))
+        self.extended[phrase][side].start = self._n_extensions
+        for i in range(self.first_item[phrase] + side, self._part_ends[phrase][MAX_HOLES - 1]):
+            part = &self._parts[i]
+            left, right = part if side == LEFT else hole, hole if side == LEFT else part
+            if self.filter.has(_source_hash(left, &gap, right), EITHER):
+                self.extensions[self._n_extensions] = Extension(
+                    part.item, self.patterns.join(left.pattern, right.pattern, seam)
+                )
+                self._n_extensions += 1
+        self.extended[phrase][side].end = self._n_extensions
+        return 0
+
+    cdef int _match_prime(self, int phrase, int n_chosen, Text source, int n_holes) except -1 nogil:
+        # Goes on from the parts that are `_chosen` for the first tails, which make up `source`.
         cdef const Phrase* head = &self.forest.phrases[phrase]
         cdef int start = head.span.source_start, end = head.span.source_end
-        cdef const Pattern* part
-        cdef int32_t* parts
         cdef int32_t i
-        if n_parts > 0:
-            start = self.forest.phrases[head.tails[n_parts - 1]].span.source_end
-        if n_parts < head.arity:
-            end = self.forest.phrases[head.tails[n_parts]].span.source_start
-        source = concatenate(source, self.signer.source_words(start, end))
-        n_symbols += end - start
-        if n_symbols > MAX_SYMBOLS or n_holes > MAX_HOLES:
+        if n_chosen > 0:
+            append(&source, &self.patterns.all[self._chosen[n_chosen - 1].pattern].source, 0)
+            start = self.forest.phrases[head.tails[n_chosen - 1]].span.source_end
+        if n_chosen < head.arity:
+            end = self.forest.phrases[head.tails[n_chosen]].span.source_start
+        cdef Text words = self.signer.source_words(start, end)
+        append(&source, &words, 0)
+        if end > head.span.source_start and not self.filter.has(<uint64_t>source.hash, EITHER):
             return 0
-        if n_symbols and not self.filter.has(<uint64_t>source.hash, False):
-            return 0
-        if n_parts == head.arity:
-            parts = self._link(phrase, 0, source, self._prime_target(phrase), n_symbols, n_holes)
-            for i in range(n_parts):
-                parts[i] = self._parts[i]
-            return 0
-        cdef int tail = head.tails[n_parts]
-        for i in range(self.first_item[tail], self._end_of_parts(tail)):
-            self._parts[n_parts], part = i, &self.patterns[self.items[i]]
-            self._match_prime(phrase, n_parts + 1, concatenate(source, part.source),
-                              n_symbols + part.n_symbols, n_holes + part.n_holes)
+        if n_chosen == head.arity:
+            return self._link_prime(phrase, source)
+        cdef int tail = head.tails[n_chosen]
+        for i in range(self.first_item[tail] + (n_holes == MAX_HOLES),
+                       self._part_ends[tail][MAX_HOLES - n_holes]):
+            self._chosen[n_chosen] = &self._parts[i]
+            self._match_prime(phrase, n_chosen + 1, source, n_holes + self._parts[i].n_holes)
         return 0
 
-    cdef Text _prime_target(self, int phrase) noexcept nogil:
+    cdef int _link_prime(self, int phrase, Text source) except -1 nogil:
         cdef const Phrase* head = &self.forest.phrases[phrase]
+        cdef Pattern* draft = self.patterns.draft()
+        cdef const Pattern* part
         cdef Span[MAX_WIDTH] spans
-        cdef Text[MAX_WIDTH] texts
-        cdef uint32_t[MAX_WIDTH] order
-        cdef Text target = Text(0, 1, 0)
-        cdef int i, n_holes = 0, at = head.span.target_start
+        cdef uint32_t[MAX_WIDTH] order, holes_before
+        cdef int i, at = head.span.target_start
+        cdef Text words
+        draft.source, draft.target = source, Text(0, 1, 0)
+        draft.n_symbols, draft.n_holes = source_width(head.span), 0
         for i in range(head.arity):
-            spans[i] = self.forest.phrases[head.tails[i]].span
-            texts[i] = renumber(self.patterns[self.items[self._parts[i]]].target, n_holes)
-            n_holes += self.patterns[self.items[self._parts[i]]].n_holes
+            spans[i], holes_before[i] = self.forest.phrases[head.tails[i]].span, draft.n_holes
+            part = &self.patterns.all[self._chosen[i].pattern]
+            draft.n_symbols += part.n_symbols - source_width(spans[i])
+            draft.n_holes += part.n_holes
         order_by_target(spans, head.arity, order)
         for i in range(head.arity):
-            target = concatenate(target, self.signer.target_words(at, spans[order[i]].target_start))
-            target, at = concatenate(target, texts[order[i]]), spans[order[i]].target_end
-        return concatenate(target, self.signer.target_words(at, head.span.target_end))
+            words = self.signer.target_words(at, spans[order[i]].target_start)
+            append(&draft.target, &words, 0)
+            part = &self.patterns.all[self._chosen[order[i]].pattern]
+            at = spans[order[i]].target_end
+            append(&draft.target, &part.target, holes_before[order[i]])
+        words = self.signer.target_words(at, head.span.target_end)
+        append(&draft.target, &words, 0)
 
-    cdef inline int32_t* _link(self, int phrase, int edge, Text source, Text target, int n_symbols,
-                               int n_holes) except NULL nogil:
-        # Adds a link, and its item and pattern if they are new. The caller fills in its parts.
-        self._make_room()
-        cdef uint128_t key = key_of(source, target)
-        cdef int32_t* slot = self._slot(key)
-        if slot[0] == 0:
-            slot[0] = self.n_patterns
-            self.patterns[slot[0]] = Pattern(source, target, key, NULL, NONE, n_symbols, n_holes)
-            self.n_patterns += 1
-        cdef Pattern* pattern = &self.patterns[slot[0]]
-        if pattern.item < self.first_item[phrase]:
-            pattern.item, self.items[self.n_items] = self.n_items, slot[0]
-            self.n_items += 1
-        cdef int32_t* link = &self.links[self.n_link_cells]
-        self.n_link_cells += LINK_PARTS + self.forest.phrases[phrase].arity
-        link[LINK_ITEM], link[LINK_EDGE] = pattern.item, edge
-        return link + LINK_PARTS
-
-    cdef inline int32_t* _slot(self, uint128_t key) noexcept nogil:
-        cdef size_t mask = self._slots.size() - 1, at = <size_t>(key >> 96) & mask
-        while self._slots[at] and self.patterns[self._slots[at]].key != key:
-            at = (at + 1) & mask
-        return &self._slots[at]
-
-    cdef inline int _make_room(self) except -1 nogil:
-        # For one more of each. There are more cells of links than items, but for the holes.
-        cdef int32_t i
-        if <size_t>(self.n_link_cells + self.n_items + LINK_PARTS + MAX_WIDTH) > self.links.size():
-            self.links.resize(2 * self.links.size() + LINK_PARTS + MAX_WIDTH)
-            self.items.resize(self.links.size())
-        if <size_t>self.n_patterns == self.patterns.size():
-            self.patterns.resize(2 * self.n_patterns)
-        if <size_t>(4 * self.n_patterns) > self._slots.size():
-            self._slots.assign(4 * self._slots.size(), 0)
-            for i in range(1, self.n_patterns):
-                self._slot(self.patterns[i].key)[0] = i
+        self._reserve(LINK_PARTS + head.arity)
+        cdef int32_t* link = &self.links[self._n_link_cells]
+        self._n_link_cells += LINK_PARTS + head.arity
+        link[LINK_ITEM], link[LINK_EDGE] = self.patterns.keep_draft(), 0
+        for i in range(head.arity):
+            link[LINK_PARTS + i] = self._chosen[i].item
         return 0
 
-    cdef void _look_up(self) noexcept nogil:
-        # In three passes, so that the misses of the cache overlap.
-        cdef int32_t* wanted = self._slots.data()
-        cdef int32_t i, n_wanted = 0
-        cdef Rule* rule
-        for i in range(1, self.n_patterns):
-            wanted[n_wanted] = i
-            n_wanted += self.filter.has(<uint64_t>self.patterns[i].source.hash, True)
-        for i in range(n_wanted):
-            self.state.table.expect(self.patterns[wanted[i]].key)
-        for i in range(n_wanted):
-            self.state.table.expect_stored(self.patterns[wanted[i]].key)
-        for i in range(n_wanted):
-            rule = self.state.table.fetch(self.patterns[wanted[i]].key)
-            if rule.status == CANDIDATE:
-                self.state.table.settle(rule)
-            elif rule.count:
-                self.patterns[wanted[i]].rule = rule
+    cdef inline int _list_items(self, int phrase) except -1 nogil:
+        # Until now, the phrase's links have held patterns in place of items. Always writes and
+        # then advances or not: the branch could not be predicted.
+        if self._parts.size() < self.items.size():
+            self._parts.resize(self.items.size())
+        if self._latest_item.size() < self.patterns.all.size():
+            self._latest_item.resize(self.patterns.all.size())
+        cdef int32_t* link = self.links.data() + self.first_link[phrase]
+        cdef const int32_t* end = self.links.data() + self._n_link_cells
+        cdef int32_t* items = self.items.data()
+        cdef int32_t* latest = self._latest_item.data()
+        cdef int32_t item, pattern, first = self.n_items, n_items = first + 1
+        cdef size_t stride = LINK_PARTS + self.forest.phrases[phrase].arity
+        cdef bint is_new
+        items[first] = HOLE
+        while link != end:
+            pattern = link[LINK_ITEM]
+            item = latest[pattern]
+            is_new = item <= first
+            link[LINK_ITEM] = latest[pattern] = max(item, is_new * n_items)
+            items[n_items] = pattern
+            n_items += is_new
+            link += stride
+        self.first_item[phrase + 1] = self.n_items = n_items
+        self.first_link[phrase + 1] = self._n_link_cells
+        return 0
 
-    cdef int32_t item_of(self, int phrase, const Choice* choices) noexcept nogil:
+    cdef inline void _list_parts(self, int phrase) noexcept nogil:
+        cdef int32_t item, first = self.first_item[phrase], at = first + 1
+        cdef int32_t end = self.n_items if self.forest.phrases[phrase].is_site else first + 1
+        cdef int n_holes
+        self._set_part(first, first)
+        for n_holes in range(MAX_HOLES + 1):
+            for item in range(first + 1, end):
+                if self.patterns.all[self.items[item]].rank == n_holes:
+                    self._set_part(at, item)
+                    at += 1
+            self._part_ends[phrase][n_holes] = at
+
+    cdef inline void _set_part(self, int32_t at, int32_t item) noexcept nogil:
+        cdef const Pattern* pattern = &self.patterns.all[self.items[item]]
+        cdef Part* part = &self._parts[at]
+        part.hash, part.power = <uint64_t>pattern.source.hash, <uint64_t>pattern.source.power
+        part.item, part.pattern, part.n_holes = item, self.items[item], pattern.n_holes
+
+    cdef inline int _reserve(self, size_t n_cells) except -1 nogil:
+        # Every item is a hole or has a link, so this makes room for the items too.
+        n_cells += self._n_link_cells + MAX_PHRASES
+        if n_cells > self.links.size():
+            self.links.resize(2 * n_cells)
+            self.items.resize(2 * n_cells)
+        return 0
+
+    cdef int32_t pattern_of(self, int phrase, const Choice* choices) noexcept nogil:
+        cdef const Phrase* head = &self.forest.phrases[phrase]
+        cdef int32_t i, item
+        if has_items(head):
+            item = self._item_of(phrase, choices)
+            return HOLE if item == NONE else self.items[item]
+        cdef const int16_t* tails = tails_of(head, choices[phrase].edge)
+        cdef int side = LEFT if choices[tails[RIGHT]].cut else RIGHT, tail = tails[side]
+        if choices[tails[1 - side]].cut:
+            item = self.first_item[tail] if choices[tail].cut else self._item_of(tail, choices)
+            for i in range(self.extended[tail][side].start, self.extended[tail][side].end):
+                if self.extensions[i].item == item:
+                    return self.extensions[i].pattern
+        return HOLE
+
+    cdef int32_t _item_of(self, int phrase, const Choice* choices) noexcept nogil:
         cdef const Phrase* head = &self.forest.phrases[phrase]
         cdef const int16_t* tails = tails_of(head, choices[phrase].edge)
         cdef int32_t[MAX_WIDTH] parts
@@ -192,7 +249,7 @@ cdef class Matches:
             if choices[tails[i]].cut:
                 parts[i] = self.first_item[tails[i]]
             else:
-                parts[i] = self.item_of(tails[i], choices)
+                parts[i] = self._item_of(tails[i], choices)
                 if parts[i] == NONE:
                     return NONE
         while at < self.first_link[phrase + 1]:

@@ -1,3 +1,5 @@
+from scfg_sampler.sampling._state import State
 from scfg_sampler.sampling.moves._move import Move
 
-class BlockMove(Move): ...
+class BlockMove(Move):
+    def __init__(self, state: State, max_width: int = ..., local_period: int = ...) -> None: ...
