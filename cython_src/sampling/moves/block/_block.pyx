@@ -47,6 +47,7 @@ cdef class BlockMove(Move):
     cdef Proposal proposal
     cdef Move token, edge
     cdef Derivation old, new
+    cdef Rule* rule_by_phrase[MAX_PHRASES]
 
     def __init__(self, State state not None, int max_width=MAX_WIDTH,
                  int local_period=LOCAL_PERIOD):
@@ -173,7 +174,7 @@ cdef class BlockMove(Move):
         return total
 
     cdef int install_new(self) except -1 nogil:
-        cdef Rule* rules[MAX_PHRASES]
+        cdef Rule** rules = self.rule_by_phrase
         cdef Node* node
         cdef Rule* rule
         cdef int i

@@ -18,8 +18,7 @@ cdef enum:
 cdef class SourceFilter:
     def __init__(self, State state not None):
         self.state = state
-        self.shift = 63 - (<object>(state.derivations.n_nodes // NODES_PER_CELL)).bit_length()
-        self.shift += self.shift < 56
+        self.shift = 64 - (<object>(state.derivations.n_nodes // NODES_PER_CELL | 15)).bit_length()
         self.cells.resize(1ULL << 64 - self.shift)
 
     cdef int rebuild(self) except -1 nogil:
