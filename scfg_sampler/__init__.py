@@ -1,32 +1,19 @@
-"""Learn a synchronous grammar from word-aligned text by MCMC."""
+"""Learn a synchronous grammar from word-aligned text by MCMC, and translate with it."""
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.demo import demo_corpus
-from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus
-from scfg_sampler.forest.forest import Forest, Forests
-from scfg_sampler.grammar.cdec import write_cdec
-from scfg_sampler.grammar.grammar import Grammar, Rule
-from scfg_sampler.pipeline.sample import Run, sample
-from scfg_sampler.sampling.chain import Chain
-from scfg_sampler.sampling.launcher import launched_ranks
-from scfg_sampler.sampling.settings import Settings
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Chain",
-    "Corpus",
-    "Forest",
-    "Forests",
-    "Grammar",
-    "InputError",
-    "Rule",
-    "Run",
-    "Settings",
-    "corpus_from_pairs",
-    "demo_corpus",
-    "launched_ranks",
-    "read_bitext",
-    "read_corpus",
-    "sample",
-    "write_cdec",
-]
+if TYPE_CHECKING:
+    from scfg_sampler.api import *  # noqa: F403
+
+
+# Every command imports this package, and none needs all that `api` brings in.
+def __getattr__(name: str) -> Any:
+    api = import_module("scfg_sampler.api")
+    if name != "__all__" and name not in api.__all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return list(__getattr__("__all__"))

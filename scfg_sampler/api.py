@@ -1,0 +1,71 @@
+"""The names that `scfg_sampler` offers."""
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.demo import demo_corpus
+from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus, read_sentences
+from scfg_sampler.forest.forest import Forest, Forests
+from scfg_sampler.grammar.cdec import write_cdec
+from scfg_sampler.grammar.dictionary import add_dictionary
+from scfg_sampler.grammar.formats import load_grammar, write_grammar
+from scfg_sampler.grammar.grammar import Grammar, Rule
+from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
+from scfg_sampler.grammar.selection import filter_rules, limit_rules
+from scfg_sampler.pipeline.experiment import run_experiment
+from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.report.convergence import plot_runs
+from scfg_sampler.report.diagnosis import diagnose
+from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.sampling.launcher import launched_ranks
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.translation.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.kneser_ney import estimate_lm
+from scfg_sampler.translation.scoring import bleu, compare, score
+from scfg_sampler.translation.tuning import tune
+from scfg_sampler.translation.weights import read_weights, write_weights
+
+__all__ = [
+    "Chain",
+    "Corpus",
+    "Decoder",
+    "Forest",
+    "Forests",
+    "Grammar",
+    "HieroSettings",
+    "InputError",
+    "Rule",
+    "Run",
+    "SearchOptions",
+    "Settings",
+    "add_dictionary",
+    "bleu",
+    "compare",
+    "corpus_from_pairs",
+    "demo_corpus",
+    "diagnose",
+    "estimate_lm",
+    "extract_hiero",
+    "filter_rules",
+    "launched_ranks",
+    "limit_rules",
+    "load_grammar",
+    "load_model",
+    "plot_runs",
+    "read_arpa",
+    "read_bitext",
+    "read_corpus",
+    "read_sentences",
+    "read_weights",
+    "run_experiment",
+    "run_grammar",
+    "sample",
+    "score",
+    "tune",
+    "write_arpa",
+    "write_cdec",
+    "write_grammar",
+    "write_weights",
+]
