@@ -3,8 +3,7 @@
 import tempfile
 
 import scfg_sampler as scfg
-from scfg_sampler.pipeline.experiment import run_experiment
-from scfg_sampler.pipeline.model import load_model
+from scfg_sampler import load_model, run_experiment
 
 corpus = scfg.demo_corpus()  # or scfg.read_corpus("train.es", "train.en", "train.align")
 with tempfile.TemporaryDirectory() as folder:

@@ -11,6 +11,7 @@ from scfg_sampler.grammar.formats import load_grammar, write_grammar
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
+from scfg_sampler.grammar.store import save_grammar
 from scfg_sampler.pipeline.experiment import run_experiment
 from scfg_sampler.pipeline.model import load_model
 from scfg_sampler.pipeline.runs import run_grammar
@@ -62,6 +63,7 @@ __all__ = [
     "run_experiment",
     "run_grammar",
     "sample",
+    "save_grammar",
     "score",
     "tune",
     "write_arpa",

@@ -9,7 +9,7 @@ from scfg_sampler.sampling.moves._type import SparingTypeMove, TypeMove
 from scfg_sampler.sampling.moves.block._block import BlockMove
 
 SCHEDULES: dict[str, tuple[type[Move], ...]] = {
-    "type": (EdgeMove, ShiftMove, TypeMove),
+    "type": (EdgeMove, TypeMove),
     "token": (EdgeMove, TokenMove),
     "block": (BlockMove,),
     "type-one-stage": (EdgeMove, OneStageMove),
