@@ -139,7 +139,8 @@ class RootJob(Job):
             counts = chain.rule_tokens, chain.rule_types
             n_proposed = sum(move.n_proposed for move in chain.moves)
             rate = sum(move.n_accepted for move in chain.moves) / max(n_proposed, 1)
-            trace.append(TraceRow(chain.iteration, chain.log_likelihood(), *counts, total, rate))
+            figures = chain.iteration, chain.log_likelihood(), *counts, total, rate
+            trace.append(TraceRow(*figures, chain.state.model.alpha, chain.state.model.discount))
         if self.on_iteration:
             self.on_iteration(chain, trace[-1])
         if self.folder and self.trace_timer.is_due():

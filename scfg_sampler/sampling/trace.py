@@ -13,11 +13,13 @@ class TraceRow(NamedTuple):
     rule_types: int
     seconds: float
     """Spent in sweeps up to here, by the clock."""
-    acceptance: float = 0.0
+    acceptance: float
     """The share of this sweep's block proposals that were accepted, or 0 if it made none."""
+    alpha: float
+    discount: float
 
 
 def write_trace(trace: Iterable[TraceRow], path: PathLike) -> None:
-    rows = ("{}\t{:.6f}\t{}\t{}\t{:.6f}\t{:.6f}".format(*row) for row in trace)
+    rows = ("{}\t{:.6f}\t{}\t{}\t{:.6f}\t{:.6f}\t{:.6g}\t{:.6g}".format(*row) for row in trace)
     with replacing(path) as stream:
         stream.write("\n".join(["\t".join(TraceRow._fields), *rows, ""]).encode())

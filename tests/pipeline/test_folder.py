@@ -31,6 +31,8 @@ def test_the_files_of_a_run(tmp_path):
         "rule_types",
         "seconds",
         "acceptance",
+        "alpha",
+        "discount",
     ]
     assert np.array(rows, float) == pytest.approx(np.array(run.trace), abs=1e-6)
     assert [row[0] for row in rows] == ["0", "1", "2", "3"]
