@@ -103,7 +103,7 @@ def test_limits_that_no_rule_meets_give_an_empty_grammar():
     ("options", "message"),
     [
         ({"max_span": 0}, "--max-span cannot be 0"),
-        ({"preset": "x"}, "one of tight, moses"),
+        ({"preset": "x"}, "one of tight, loose, moses"),
         ({"significance": "nan"}, "give alpha"),
         ({"most_significant": 0}, "--most-significant cannot be 0"),
     ],

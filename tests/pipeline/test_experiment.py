@@ -27,7 +27,8 @@ def evaluation_set(seed):
 
 
 CORPUS, DEV, TEST = demo_corpus(60), evaluation_set(1), evaluation_set(2)
-TUNING = TuningSettings(passes=2, kbest=10)
+# Enough passes to beat the first weights: if those stay, a test translation is rightly reused.
+TUNING = TuningSettings(passes=5, kbest=10, tolerance=0)
 OPTIONS = {
     "dev": DEV,
     "test": TEST,
