@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.cli.common import add_corpus_arguments, corpus_from_arguments, notice
+from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments
 from scfg_sampler.cli.decoding import add_search_arguments, given_search_options
 from scfg_sampler.cli.hiero import add_hiero_arguments, hiero_settings
 from scfg_sampler.cli.progress import Progress

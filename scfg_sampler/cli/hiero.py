@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.cli.common import add_corpus_arguments, corpus_from_arguments
+from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, corpus_paths
 from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
 from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
 from scfg_sampler.sampling.settings import option_name
@@ -73,8 +73,7 @@ def hiero_settings(arguments: argparse.Namespace) -> HieroSettings:
 
 def run(arguments: argparse.Namespace) -> None:
     settings = hiero_settings(arguments)  # checked before any file is read
-    inputs = [arguments.source, arguments.target, arguments.alignment, arguments.bitext]
-    check_export(arguments, inputs)
+    check_export(arguments, corpus_paths(arguments))
     grammar = extract_hiero(corpus_from_arguments(arguments), **asdict(settings))
     if not len(grammar):
         raise InputError("no rule is left. Loosen the limits or the pruning, or check the links.")

@@ -5,12 +5,8 @@ from contextlib import closing
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.cli.common import (
-    add_corpus_arguments,
-    corpus_from_arguments,
-    names_corpus,
-    notice,
-)
+from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, names_corpus
 from scfg_sampler.cli.progress import Progress
 from scfg_sampler.pipeline.archive import load_corpus
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
