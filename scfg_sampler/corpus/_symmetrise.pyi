@@ -1,0 +1,3 @@
+from scfg_sampler.base._sequences import Sequences
+
+def grow_diag_final_and(forward: Sequences, reverse: Sequences) -> Sequences: ...
