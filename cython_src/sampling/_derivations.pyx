@@ -16,6 +16,10 @@ from scfg_sampler.sampling._node cimport (
 
 import numpy as np
 
+# A move costs time in its fragment's holes. Under a prime node with more children than this, moves
+# are so much rarer that a sweep stays linear. Real alignments have about half as many at most.
+MAX_ARITY = 64
+
 
 @cython.final
 cdef class _Builder:
@@ -24,6 +28,7 @@ cdef class _Builder:
     cdef Derivations out
     cdef const TreeNode* tree
     cdef int32_t n_built
+    cdef int max_arity
     cdef vector[int] children
     cdef bitgen_t* rng
     cdef const uint16_t[::1] splits
@@ -44,6 +49,7 @@ cdef class _Builder:
         cdef Node* previous = NULL
         if pattern.kind == PRIME:
             node = self.add(pattern.span, PRIME)
+            node.n_skips = max(pattern.n_children - 1, 0) // self.max_arity
             while child != NONE:
                 part = self.build(child)
                 part.parent = node - part
@@ -79,7 +85,7 @@ cdef class _Builder:
 
     cdef int fill(self, Derivations out, Decompositions forests) except -1:
         cdef int32_t sentence, i
-        self.out = out
+        self.out, self.max_arity = out, MAX_ARITY
         with nogil:
             for sentence in range(out.n_sentences):
                 self.tree = &forests.nodes[forests.offsets[sentence]]

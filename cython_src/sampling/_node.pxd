@@ -22,6 +22,7 @@ cdef struct Node:
     uint8_t kind
     uint8_t cut
     uint8_t is_site  # may be uncut: not the root, and no wider than max_span
+    uint8_t n_skips  # for each move made in the fragment that it heads; 0 unless it is very wide
 
 
 cdef inline Node* parent(Node* node) noexcept nogil:

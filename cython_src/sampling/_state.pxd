@@ -2,20 +2,20 @@ cimport cython
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.base._random cimport bitgen_t
+from scfg_sampler.base._random cimport below, bitgen_t, uniform
 from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
 from scfg_sampler.sampling._node cimport Node, head_above
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
 from scfg_sampler.sampling._signature cimport Signer
-from scfg_sampler.sampling.models._model cimport Model, Rules
+from scfg_sampler.sampling.models._model cimport Model, Rules, value_of
 
 
 # What a move works on. Between moves, each cut node names the rule of its fragment, the model
 # counts exactly those rules, and the root index (if kept) lists exactly those nodes.
 #
-# A move takes the `present` rules around a node, gets `proposed` ones, scores both with the
-# model, may `install` the new ones, and then calls `settle` on both.
+# Unless it `skips` a node, a move takes the `present` rules around it, gets `proposed` ones, scores
+# both with the model, may `install` the new ones, and then calls `settle` on both.
 @cython.final
 cdef class State:
     cdef readonly Derivations derivations
@@ -39,12 +39,28 @@ cdef class State:
     cdef Rules proposed_shift(self, Node* node, Node* other) noexcept nogil
     # Makes `rules` the rules around `node`, and sets its flag. Leaves the counts to the caller.
     cdef int install(self, Node* node, Rules rules) except -1 nogil
+    # Likewise, for the rules that `proposed_shift` gave.
+    cdef int install_shift(self, Node* node, Node* other, Rules rules) except -1 nogil
+    # Makes `node` head the rule, or none. Leaves flags, links and counts to the caller.
+    cdef int assign(self, Node* node, Rule* rule) except -1 nogil
     cdef Rules _split(self, Span span, Span part, int n_holes) noexcept nogil
-    cdef int _assign(self, Node* node, Rule* rule) except -1 nogil
     cdef int _note_change(self, Rule* rule, int amount) except -1 nogil
 
     cdef inline Rule* rule_at(self, Node* head) noexcept nogil:
         return &self.table.rules[head.rule]
+
+    # The draw depends only on the head above the node, which no move at the node changes.
+    cdef inline bint skips(self, Node* node) noexcept nogil:
+        return head_above(node).n_skips and below(self.rng, head_above(node).n_skips + 1) != 0
+
+    # Metropolis, for a symmetric proposal. If true, the model counts `new` in place of `old`.
+    cdef inline bint accepts(self, Rules new, Rules old) noexcept nogil:
+        self.model.remove_rules(old)
+        if uniform(self.rng) < value_of(self.model.odds(new, old)):
+            self.model.add_rules(new)
+            return True
+        self.model.add_rules(old)
+        return False
 
     cdef inline Rules present(self, Node* node) noexcept nogil:
         cdef Rule* lower = self.rule_at(node) if node.cut else NULL

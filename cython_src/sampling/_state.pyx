@@ -51,7 +51,7 @@ cdef class State:
                         n_holes = list_holes(node, holes)
                         rule = _fetch(self, node.span, holes, n_holes)
                         model.add(rule)
-                        self._assign(node, rule)
+                        self.assign(node, rule)
                         self.table.settle(rule)
 
     def prepare(self):
@@ -132,15 +132,20 @@ cdef class State:
 
     cdef int install(self, Node* node, Rules rules) except -1 nogil:
         cdef Node* head = head_above(node)
-        self._assign(head, rules.upper)
-        self._assign(node, rules.lower)
+        self.assign(head, rules.upper)
+        self.assign(node, rules.lower)
         node.cut = rules.lower != NULL
         self.derivations.relink(head)
         if node.cut:
             self.derivations.relink(node)
         return 0
 
-    cdef int _assign(self, Node* node, Rule* rule) except -1 nogil:
+    cdef int install_shift(self, Node* node, Node* other, Rules rules) except -1 nogil:
+        self.assign(node, NULL)
+        node.cut, other.head = False, head_above(node) - other
+        return self.install(other, rules)
+
+    cdef int assign(self, Node* node, Rule* rule) except -1 nogil:
         cdef int32_t rule_id = NONE if rule == NULL else rule - self.table.rules
         if rule_id == node.rule:
             return 0

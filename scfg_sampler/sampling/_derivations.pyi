@@ -3,6 +3,8 @@ from numpy.typing import NDArray
 
 from scfg_sampler.forest._decomposition import Decompositions
 
+MAX_ARITY: int
+
 class Derivations:
     @property
     def n_nodes(self) -> int: ...

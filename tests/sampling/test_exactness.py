@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from scfg_sampler import Chain, Settings
+from scfg_sampler.sampling import _derivations
 from scfg_sampler.sampling.moves import TUNED_SCHEDULES, moves_of
 from scfg_sampler.sampling.moves._move import sweep
 
@@ -70,6 +71,17 @@ def test_hard_cases(schedule, model, name):
     corpus, max_span = BY_HAND[name]
     settings = Settings(schedule=schedule, model=model, max_span=max_span)
     assert chain_distance(corpus, settings) < TOLERANCE
+
+
+@pytest.mark.parametrize("model", ["dp", "lexical"])
+@pytest.mark.parametrize("schedule", ["token", "type"])
+def test_moves_that_are_skipped_under_wide_nodes(schedule, model, monkeypatch):
+    # The first root is prime, with two children. The second pair shares types with it.
+    corpus = corpus_of(
+        "a b c u d ||| U A B C D U ||| 0-1 1-2 2-3 3-0 3-5 4-4", "a b c ||| A B C ||| 0-0 1-1 2-2"
+    )
+    monkeypatch.setattr(_derivations, "MAX_ARITY", 1)
+    assert chain_distance(corpus, Settings(schedule=schedule, model=model)) < TOLERANCE
 
 
 def test_pyp_is_exact_while_its_tables_are_fixed():

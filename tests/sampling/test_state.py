@@ -7,6 +7,7 @@ import pytest
 
 from scfg_sampler import Chain, InputError, Settings, corpus_from_pairs, demo_corpus
 from scfg_sampler.corpus.reader import MAX_WORDS
+from scfg_sampler.sampling._derivations import MAX_ARITY
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 
@@ -114,6 +115,17 @@ def test_the_longest_sentence(direction):
     assert Chain(chain.corpus, snapshot=chain.snapshot()).log_likelihood() == pytest.approx(
         chain.log_likelihood()
     )
+
+
+@pytest.mark.parametrize("schedule", SCHEDULES)
+def test_a_sweep_moves_at_a_bounded_number_of_a_prime_node_s_children(schedule):
+    words, order = [f"w{i}" for i in range(1000)], [*range(1, 1000, 2), *range(0, 1000, 2)]
+    chain = Chain(
+        corpus_from_pairs([(words, words, enumerate(order))]), Settings(schedule=schedule)
+    )
+    chain.sweep()
+    assert 0 < 1001 - chain.rule_tokens < 2 * MAX_ARITY
+    check_against_recount(chain)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -3,11 +3,11 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from scfg_sampler.base._random cimport random_bits, uniform
+from scfg_sampler.base._random cimport random_bits
 from scfg_sampler.forest._decomposition cimport PRIME
 from scfg_sampler.forest._span cimport n_words
 from scfg_sampler.sampling._node cimport Node, first_child, next_sibling, parent
-from scfg_sampler.sampling.models._model cimport Rules, value_of
+from scfg_sampler.sampling.models._model cimport Rules
 from scfg_sampler.sampling.moves._move cimport Move
 
 
@@ -38,13 +38,12 @@ cdef class EdgeMove(Move):
         # The bracketing inside a fragment is no part of its rule.
         if not (cut or inner.cut):
             return True
+        if self.state.skips(inner):
+            return False
         cdef Rules old = self.state.present(inner)
         cdef Rules new = old if cut and _is_bare(inner) else self.state.proposed(inner, cut)
-        cdef bint accepted = True
-        if new.upper != old.upper or new.lower != old.lower:
-            self.state.model.remove_rules(old)
-            accepted = uniform(self.state.rng) < value_of(self.state.model.odds(new, old))
-            self.state.model.add_rules(new if accepted else old)
+        cdef bint is_same = new.upper == old.upper and new.lower == old.lower
+        cdef bint accepted = is_same or self.state.accepts(new, old)
         if accepted:
             self.state.install(inner, new)
             self.state.settle(old)

@@ -6,9 +6,8 @@ improbable that the chain seldom gets across.
 
 cimport cython
 
-from scfg_sampler.base._random cimport uniform
 from scfg_sampler.sampling._node cimport Node, next_sibling, parent
-from scfg_sampler.sampling.models._model cimport Rules, value_of
+from scfg_sampler.sampling.models._model cimport Rules
 from scfg_sampler.sampling.moves._move cimport Move
 
 
@@ -28,16 +27,13 @@ cdef class ShiftMove(Move):
         return 0
 
     cdef int shift(self, Node* origin, Node* goal) except -1 nogil:
-        # A swap undoes itself, so Metropolis needs no correction.
+        # A swap undoes itself, under the same head, so the proposal is symmetric.
+        if self.state.skips(origin):
+            return 0
         cdef Rules old = self.state.present(origin)
         cdef Rules new = self.state.proposed_shift(origin, goal)
-        self.state.model.remove_rules(old)
-        if uniform(self.state.rng) < value_of(self.state.model.odds(new, old)):
-            self.state.model.add_rules(new)
-            self.state.install(origin, Rules(new.upper, NULL))
-            self.state.install(goal, new)
+        if self.state.accepts(new, old):
+            self.state.install_shift(origin, goal, new)
             self.state.settle(old)
-        else:
-            self.state.model.add_rules(old)
         self.state.settle(new)
         return 0

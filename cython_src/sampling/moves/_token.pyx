@@ -10,7 +10,7 @@ cdef class TokenMove(Move):
     """Draws the flag from P(r1) against P(r2)·P(r3 | r2)."""
 
     cdef int apply(self, Node* node) except -1 nogil:
-        if not node.is_site:
+        if not node.is_site or self.state.skips(node):
             return 0
         cdef Rules old = self.state.present(node)
         cdef Rules new = self.state.proposed(node, not node.cut)

@@ -184,7 +184,7 @@ cdef class BlockMove(Move):
         for i in range(self.forest.n_nodes):
             node = self.forest.nodes[i]
             rule = rules[self.forest.phrase_at(node.span)[0]] if node.cut else NULL
-            self.state._assign(node, rule)
+            self.state.assign(node, rule)
             # A rule with more uses than the block has was in use before.
             if node.cut and rule.count <= self.new.n_heads:
                 self.filter.add(node)
