@@ -219,6 +219,8 @@ cdef class RuleReader:
     cdef int _check_target(self) except -1:
         cdef size_t i, j, n_holes = 0
         cdef bint is_sound = True
+        if self.target.size() > MAX_SYMBOLS:
+            raise LineError(f"a side has at most {MAX_SYMBOLS} symbols. Remove the rule.")
         for i in range(self.target.size()):
             if self.target[i] < 0:
                 n_holes += 1
@@ -230,8 +232,6 @@ cdef class RuleReader:
                 "the two sides' nonterminals do not pair up. "
                 + ("Link each to one other." if self.is_moses else "Use each once on each side.")
             )
-        if self.target.size() > MAX_SYMBOLS:
-            raise LineError(f"a side has at most {MAX_SYMBOLS} symbols. Remove the rule.")
         return 0
 
     cdef int _read_features(self) except -1:

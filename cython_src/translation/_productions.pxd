@@ -76,8 +76,8 @@ cdef class Productions:
 
     # The range in `groups` of the rules at a trie node.
     cdef const Range* groups_at(self, int32_t node) except NULL nogil
-    # The production that copies the input's word at `position`, whose target id is `word`.
-    cdef int32_t copy(self, size_t position, int32_t word) except -1 nogil
+    # The production that copies the target id `word`. A sentence's calls take `place` from 0 up.
+    cdef int32_t copy(self, size_t place, int32_t word) except -1 nogil
     # Adds a rule's features, but for those that follow from the target words, to `values`.
     cdef void add_rule_features(self, int32_t rule, double* values) noexcept nogil
     # Adds the features that follow from the words of a whole translation.

@@ -115,13 +115,13 @@ cdef class Productions:
         self.groups_by_node[node] = Range(first_group, self.groups.size())
         return &self.groups_by_node[node]
 
-    cdef int32_t copy(self, size_t position, int32_t word) except -1 nogil:
+    cdef int32_t copy(self, size_t place, int32_t word) except -1 nogil:
         self._add(COPY_RULE, &word, 1)
-        if position == self.copies.size():
+        if place == self.copies.size():
             self.copies.push_back(self.productions.size() - 1)
         else:
-            self.productions[self.copies[position]].score = self.productions.back().score
-            self.pieces[self.productions[self.copies[position]].first_piece] = self.pieces.back()
+            self.productions[self.copies[place]].score = self.productions.back().score
+            self.pieces[self.productions[self.copies[place]].first_piece] = self.pieces.back()
             self.productions.pop_back()
             self.pieces.pop_back()
-        return self.copies[position]
+        return self.copies[place]

@@ -9,6 +9,7 @@ from scfg_sampler.base.threads import available_cores
 from scfg_sampler.cli.common import notice
 from scfg_sampler.grammar.formats import FORMATS, load_grammar
 from scfg_sampler.pipeline.model import experiment_files, find_model
+from scfg_sampler.sampling.settings import option_name
 from scfg_sampler.translation.arpa import read_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
 from scfg_sampler.translation.weights import read_weights
@@ -39,7 +40,7 @@ def add_search_arguments(parser: argparse.ArgumentParser, defaults: SearchOption
     group = parser.add_argument_group("search")
     for name, meaning in _SEARCH.items():
         group.add_argument(
-            "--" + name.replace("_", "-"),
+            option_name(name),
             type=int,
             metavar="N",
             default=argparse.SUPPRESS,
