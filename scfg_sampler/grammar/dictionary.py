@@ -1,5 +1,6 @@
 """A user's dictionary as rules of a grammar."""
 
+import logging
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
+from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.grammar.grammar import Grammar
 
 FEATURE_NAME = "Dictionary"
 
 Phrase = tuple[bytes, ...]
+
+_log = logging.getLogger(__name__)
 
 
 def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") -> Grammar:
@@ -24,6 +28,7 @@ def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") ->
 
 def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
     sources, targets = zip(*pairs, strict=True)
+    _warn_of_misfits(grammar, sources, targets)
     n_old, n_new = len(grammar), len(sources)
     source_words, source_rows = _appended(grammar.source_words, grammar.sources, sources)
     target_words, target_rows = _appended(grammar.target_words, grammar.targets, targets)
@@ -53,16 +58,17 @@ def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Gra
 
 def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
     file = read_text(path, encoding)
-    entries = []
     # Bytes part at ASCII white space only, as the corpus's tokens do.
-    for number, line in enumerate(file.utf8.split(b"\n"), 1):
-        if not (text := line.strip()):
-            continue
+    numbered = enumerate(map(bytes.strip, file.utf8.split(b"\n")), 1)
+    lines = {number: text for number, text in numbered if text}
+    has_bars = all(b" ||| " in text for text in lines.values())
+    entries = []
+    for number, text in lines.items():
         # With a TAB between the sides, ||| is a word like any other.
         fields = [tuple(side.split()) for side in text.split(b"\t") if side.strip()]
         if len(fields) != 2:
             fields = [tuple(side.split()) for side in text.split(b"|||")]
-        if len(fields) != 2 or not all(fields):
+        if len(fields) != 2 or not all(fields) or (has_bars and b"\t" in text):
             raise InputError(
                 f"{file.name}, line {number}: an entry needs a source and a target, and no more. "
                 "Part the two with a TAB or with ' ||| '."
@@ -72,7 +78,30 @@ def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
         raise InputError(f"{file.name} holds no entries. Write 'source TAB target' on each line.")
     if all(_is_quoted(side) for entry in entries for side in entry):
         raise InputError(f"{file.name}, line 1: every side is in quotes. Save it without them.")
+    # A spreadsheet quotes only the cells that hold a comma or a quote mark.
+    quoted = [n for n, entry in zip(lines, entries, strict=True) if any(map(_is_quoted, entry))]
+    if quoted:
+        _log.warning(
+            f"Note: {file.name}, line {quoted[0]}: a side is in quotes, which stay part of its "
+            "words. If a spreadsheet added them, save the file without them."
+        )
     return list(dict.fromkeys(entries))
+
+
+def _warn_of_misfits(
+    grammar: Grammar, sources: Iterable[Phrase], targets: Iterable[Phrase]
+) -> None:
+    first, second = ({w.decode() for side in sides for w in side} for sides in (sources, targets))
+    source, target = set(grammar.source_words), set(grammar.target_words)
+    if len(first & target) + len(second & source) > 2 * (
+        len(first & source) + len(second & target)
+    ):
+        _log.warning(
+            "Note: the dictionary's words fit the grammar better with its sides swapped. "
+            "Each line takes the source first."
+        )
+    for words, known in ((first, source), (second, target)):
+        warn_of_lookalike("the dictionary", sorted(words), "the grammar", known)
 
 
 def _is_quoted(side: Phrase) -> bool:

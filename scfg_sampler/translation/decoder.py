@@ -10,6 +10,7 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.base.threads import map_in_order
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.translation._chart import Chart
@@ -60,7 +61,7 @@ class Decoder:
         self._sum_by_name = (names[:, None] == np.array(self.feature_names)).astype(np.float64)
         self._trie = RuleTrie(grammar)
         self._lm = LanguageModel(lm or _indifferent_model())
-        self._has_lm = lm is not None
+        self._has_lm, self._has_warned = lm is not None, False
         self._source_ids = {word: i for i, word in enumerate(grammar.source_words)}
         self._target_ids = {word: i for i, word in enumerate(grammar.target_words)}
         self._lm_words = np.fromiter(map(self._lm_word, grammar.target_words), np.int32)
@@ -93,6 +94,10 @@ class Decoder:
         """The `k` best derivations, or if `unique` the best of each of the `k` best texts."""
         check_range("--kbest", k, 1, 10**7)
         words = [word.decode() for word in sentence.encode().split()]
+        if not self._has_warned and warn_of_lookalike(
+            "the input", words, "the grammar", self._source_ids
+        ):
+            self._has_warned = True
         if len(words) <= MAX_WORDS:
             return self._decode(words, k, unique)
         starts = range(0, len(words), MAX_WORDS)

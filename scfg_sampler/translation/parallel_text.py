@@ -1,12 +1,12 @@
 """Texts that match line for line: a source and its references, or translations and theirs."""
 
-import logging
 import os
 from collections.abc import Sequence
-from unicodedata import is_normalized
+from itertools import permutations
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.corpus.reader import read_sentences
 
 Text = Sequence[str]
@@ -53,11 +53,8 @@ def _check_lengths(texts: Sequence[tuple[str, Text]]) -> None:
 
 
 def _warn_of_mixed_accents(texts: Sequence[tuple[str, Text]]) -> None:
-    joined = {name: "\n".join(text) for name, text in texts}
-    composed = [name for name, text in joined.items() if not is_normalized("NFD", text)]
-    for name, text in joined.items():
-        if composed and name not in composed and not is_normalized("NFC", text):
-            logging.getLogger(__name__).warning(
-                f"Note: {name} has accents as separate characters (NFD) and {composed[0]} does "
-                "not, so their accented words do not match. Save both as NFC."
-            )
+    words = {name: dict.fromkeys(" ".join(text).split()) for name, text in texts}
+    # Backwards, so that a reference is named before what it is compared with.
+    for name, other in permutations(reversed(words), 2):
+        if warn_of_lookalike(name, words[name], other, words[other]):
+            return

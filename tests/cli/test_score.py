@@ -62,3 +62,6 @@ def test_accents_in_two_forms_are_pointed_out(caplog):
     assert not caplog.text
     assert main(["score", "nfc", "-r", "nfd"]) == 0
     assert "nfd has accents as separate characters (NFD) and nfc does not" in caplog.text
+    Path("both").write_text("caf\u00e9 cafe\u0301\n", encoding="utf-8")
+    assert main(["score", "nfc", "-r", "both"]) == 0
+    assert "both has accents as separate characters" in caplog.text

@@ -31,3 +31,25 @@ def test_a_spreadsheet_s_quotes_are_refused(tmp_path):
     (tmp_path / "words").write_text('"a b"\t"c"\n')
     with pytest.raises(InputError, match="in quotes"):
         add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
+
+
+def test_a_third_column_after_bars_is_refused(tmp_path):
+    (tmp_path / "words").write_text("a ||| b\t0.5\nc ||| d\t0.1\n")
+    with pytest.raises(InputError, match=r"words, line 1: .* and no more"):
+        add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ('a \u00e9\t" b "', ""),
+        ("b\ta", "sides swapped"),
+        ("e\u0301\tb", "(NFD) and the grammar does not"),
+        ("a\u00a0\u00e9\tb", "'a\\xa0\u00e9', which is one word"),
+        ('a\t"b , b"', "words, line 2: a side is in quotes"),
+    ],
+)
+def test_entries_that_would_miss_the_grammar_are_pointed_out(tmp_path, caplog, line, note):
+    (tmp_path / "words").write_text(f"neu\tnew\n{line}\n", encoding="utf-8")
+    add_dictionary(grammar_of(tmp_path, "[X] ||| a \u00e9 ||| b"), tmp_path / "words")
+    assert note in caplog.text if note else not caplog.text

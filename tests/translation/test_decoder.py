@@ -10,6 +10,7 @@ from scfg_sampler.translation.arpa import read_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
 from scfg_sampler.translation.weights import read_weights, write_weights
 
+from support.grammars import grammar_of
 from support.naive_decoder import all_derivations, random_arpa
 
 
@@ -150,3 +151,10 @@ def test_bad_weights(line, tmp_path):
     (tmp_path / "weights").write_text(f"A 1\n{line}\n")
     with pytest.raises(InputError, match="weights, line 2: "):
         read_weights(tmp_path / "weights")
+
+
+def test_input_that_only_looks_like_the_grammar_s_words_is_pointed_out_once(tmp_path, caplog):
+    decoder = Decoder(grammar_of(tmp_path, "[X] ||| e\u0301 ||| x"), None)
+    assert (decoder.translate("e\u0301 \u00e8"), caplog.text) == ("x \u00e8", "")
+    assert decoder.translate("\u00e9") == decoder.translate("\u00e9") == "\u00e9"
+    assert caplog.text.count("the input has accents composed (NFC)") == 1

@@ -1,0 +1,29 @@
+"""Words that look the same and are not, which no user can find by eye."""
+
+import logging
+from collections.abc import Container, Iterable
+from unicodedata import normalize
+
+
+def warn_of_lookalike(name: str, words: Iterable[str], other: str, known: Container[str]) -> bool:
+    """Logs the first of the `words` of `name` that only seems to be among those of `other`."""
+    for word in words:
+        if not (word.isascii() or word in known) and (cause := _cause(word, other, known)):
+            logging.getLogger(__name__).warning(f"Note: {name} {cause}")
+            return True
+    return False
+
+
+def _cause(word: str, other: str, known: Container[str]) -> str | None:
+    for form, spelling in (("NFC", "as separate characters (NFD)"), ("NFD", "composed (NFC)")):
+        if normalize(form, word) in known:
+            return (
+                f"has accents {spelling} and {other} does not, so {word} does not match. "
+                f"Save it as {form}."
+            )
+    if len(parts := word.split()) > 1 and all(part in known for part in parts):
+        return (
+            f"has {word[:60]!r}, which is one word, and {other} has only its parts. "
+            "Part words with plain spaces."
+        )
+    return None
