@@ -15,8 +15,11 @@ def warn_of_lookalike(name: str, words: Iterable[str], other: str, known: Contai
 
 
 def _cause(word: str, other: str, known: Container[str]) -> str | None:
-    for form, spelling in (("NFC", "as separate characters (NFD)"), ("NFD", "composed (NFC)")):
-        if normalize(form, word) in known:
+    for respelt, form, spelling in (
+        (normalize("NFC", word), "NFC", "as separate characters (NFD)"),
+        (normalize("NFD", word), "NFD", "composed (NFC)"),
+    ):
+        if respelt in known:
             return (
                 f"has accents {spelling} and {other} does not, so {word} does not match. "
                 f"Save it as {form}."
