@@ -1,18 +1,24 @@
 """A weighted synchronous grammar in flat arrays."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
+from operator import index as whole_number
+from typing import Any, SupportsIndex, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.base.arrays import Flags, Floats, Ids
+from scfg_sampler.base.errors import InputError, check_choice
 from scfg_sampler.corpus.links import Link, unpack_links
+from scfg_sampler.forest.nodes import Symbol, spell_side
+from scfg_sampler.forest.notebook import side_html, table
 
-Symbol = str | int
-"""A word, or the number of a nonterminal. The source numbers them in order from 1."""
+_RULES_PER_BATCH = 4096
+_RULES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,10 @@ class Rule:
     """Of the nonterminals, in source order."""
 
     def __str__(self) -> str:
-        return " → ".join(
-            " ".join(f"{self.labels[s - 1]}{s}" if isinstance(s, int) else s for s in side)
-            for side in (self.source, self.target)
-        )
+        return " → ".join(spell_side(side, self.labels) for side in (self.source, self.target))
+
+    def _repr_html_(self) -> str:
+        return " → ".join(side_html(side, self.labels) for side in (self.source, self.target))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,24 +66,45 @@ class Grammar:
     def __len__(self) -> int:
         return len(self.entries)
 
-    def __getitem__(self, index: int) -> Rule:
-        source, target, links = self.entries[index].tolist()
-        numbers = count(1)
-        return Rule(
-            tuple(self.source_words[s] if s >= 0 else next(numbers) for s in self.sources[source]),
-            tuple(self.target_words[s] if s >= 0 else -s for s in self.targets[target]),
-            unpack_links(self.links[links]),
-            float(self.counts[index]),
-            dict(zip(self.feature_names, self.features[:, index].tolist(), strict=True)),
-            self.labels[self.heads[index]],
-            tuple(self.labels[~s] for s in self.sources[source] if s < 0),
+    @overload
+    def __getitem__(self, index: int | np.integer) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> "Grammar": ...
+    def __getitem__(self, index: object) -> "Rule | Grammar":
+        """One rule; or for a slice, a mask or indices, a grammar that shares this one's sides."""
+        rules: slice | NDArray[Any]
+        if isinstance(index, slice):
+            rules = index
+        elif isinstance(index, list | np.ndarray):
+            rules = np.asarray(index, None if len(index) else np.int64)
+        else:
+            place = range(len(self))[whole_number(cast(SupportsIndex, index))]
+            return next(self._rules(slice(place, place + 1)))
+        return replace(
+            self,
+            entries=np.ascontiguousarray(self.entries[rules]),
+            counts=np.ascontiguousarray(self.counts[rules]),
+            features=np.ascontiguousarray(self.features[:, rules]),
+            heads=np.ascontiguousarray(self.heads[rules]),
         )
 
     def __iter__(self) -> Iterator[Rule]:
-        return map(self.__getitem__, range(len(self)))
+        for first in range(0, len(self), _RULES_PER_BATCH):
+            yield from self._rules(slice(first, first + _RULES_PER_BATCH))
+
+    def __contains__(self, rule: object) -> bool:
+        return isinstance(rule, Rule) and rule in self.lookup(rule.source)
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self):,} rules>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [f"{r.count:,.1f}", side_html(r.source, r.labels), side_html(r.target, r.labels)]
+            for r in self.top(_RULES_SHOWN)
+        ]
+        more = f": the {_RULES_SHOWN} most used" if len(self) > _RULES_SHOWN else ""
+        return table(repr(self)[1:-1] + more, ["count", "source", "target"], rows)
 
     @property
     def n_bytes(self) -> int:
@@ -89,7 +116,91 @@ class Grammar:
 
     def top(self, n: int = 10) -> list[Rule]:
         """The `n` most used rules."""
-        return [self[index] for index in np.argsort(-self.counts, kind="stable")[:n]]
+        return list(self.most_used(n))
+
+    def most_used(self, n: int) -> "Grammar":
+        """The same as a grammar. Equally used rules keep their order."""
+        n = min(max(n, 0), len(self))
+        least = np.partition(self.counts, -n)[-n] if n else np.inf
+        rules = np.flatnonzero(self.counts >= least)
+        return self[rules[np.argsort(-self.counts[rules], kind="stable")[:n]]]
+
+    def feature(self, name: str) -> NDArray[np.float32]:
+        """Its value for each rule."""
+        check_choice("the feature", name, self.feature_names)
+        return self.features[self.feature_names.index(name), :]
+
+    def find(
+        self,
+        *phrases: str,
+        source: str | None = None,
+        target: str | None = None,
+        nonterminals: int | None = None,
+        min_words: int = 0,
+        min_count: float = 0,
+    ) -> "Grammar":
+        """The rules that meet every condition.
+
+        Each of `phrases`, a word or adjacent words, must be in one side or the other; `source` and
+        `target` must be in that side. `min_words` is of the source.
+        """
+        sources, targets = self.entries[:, 0], self.entries[:, 1]
+
+        def in_source(phrase: str) -> Flags:
+            return _holding(self.sources, self.source_words, phrase)[sources]
+
+        def in_target(phrase: str) -> Flags:
+            return _holding(self.targets, self.target_words, phrase)[targets]
+
+        is_found = self.counts >= min_count
+        for phrase in phrases:
+            is_found &= in_source(phrase) | in_target(phrase)
+        if source is not None:
+            is_found &= in_source(source)
+        if target is not None:
+            is_found &= in_target(target)
+        if nonterminals is not None or min_words:
+            holes = np.flatnonzero(self.sources.values < 0)
+            n_holes = np.diff(np.searchsorted(holes, self.sources.offsets))
+            fits = self.sources.lengths() - n_holes >= min_words
+            is_found &= (fits if nonterminals is None else fits & (n_holes == nonterminals))[
+                sources
+            ]
+        return self[is_found]
+
+    def lookup(self, source: str | Sequence[Symbol]) -> list[Rule]:
+        """The rules with just this source side, the most used first.
+
+        It is a string of words, or a sequence in which an `int` stands for any nonterminal.
+        """
+        symbols = _split(source) if isinstance(source, str) else source
+        rows = np.flatnonzero(self.sources.lengths() == len(symbols))
+        for place, symbol in enumerate(symbols):
+            found = self.sources.values[self.sources.offsets[rows] + place]
+            is_word = isinstance(symbol, str)
+            rows = rows[found == _id(self.source_words, str(symbol)) if is_word else found < 0]
+        return self[np.isin(self.entries[:, 0], rows)].top(len(self))
+
+    def _rules(self, rules: slice) -> Iterator[Rule]:
+        entries, labels, names = self.entries[rules], self.labels, self.feature_names
+        source_words, target_words = self.source_words, self.target_words
+        for source, target, links, n_uses, values, head in zip(
+            *map(_rows, (self.sources, self.targets, self.links), entries.T),
+            self.counts[rules].tolist(),
+            self.features[:, rules].T.tolist(),
+            self.heads[rules].tolist(),
+            strict=True,
+        ):
+            numbers = count(1)
+            yield Rule(
+                tuple([source_words[s] if s >= 0 else next(numbers) for s in source]),
+                tuple([target_words[s] if s >= 0 else -s for s in target]),
+                unpack_links(links),
+                n_uses,
+                dict(zip(names, values, strict=True)),
+                labels[head],
+                tuple([labels[~s] for s in source if s < 0]),
+            )
 
 
 def renumber_words(sides: Sequences, new_ids: ArrayLike) -> Sequences:
@@ -98,3 +209,37 @@ def renumber_words(sides: Sequences, new_ids: ArrayLike) -> Sequences:
     is_word = values >= 0
     values[is_word] = np.asarray(new_ids)[values[is_word]]
     return Sequences(values, sides.offsets)
+
+
+def _rows(sides: Sequences, rows: Ids) -> list[list[int]]:
+    # Sequences.take costs time for every row of `sides`, however few are taken.
+    bounds = zip(sides.offsets[rows].tolist(), sides.offsets[rows + 1].tolist(), strict=True)
+    values = sides.values.data
+    return [values[start:end].tolist() for start, end in bounds]
+
+
+def _split(text: str) -> list[str]:
+    return re.findall(r"\S+", text, re.ASCII)
+
+
+def _id(words: list[str], word: str) -> int:
+    """An unknown word gets an id that no side holds."""
+    try:
+        return words.index(word)
+    except ValueError:
+        return len(words)
+
+
+def _holding(sides: Sequences, words: list[str], phrase: str) -> Flags:
+    """For each side, whether the words of `phrase` are adjacent in it."""
+    ids = [_id(words, word) for word in _split(phrase)]
+    if not ids:
+        raise InputError("the word to look for is empty. Give a word, or several in quotes.")
+    starts = np.flatnonzero(sides.values == ids[0])
+    rows = np.searchsorted(sides.offsets, starts, side="right") - 1
+    is_match = starts + len(ids) <= sides.offsets[rows + 1]
+    for place, word in enumerate(ids[1:], 1):
+        is_match[is_match] = sides.values[starts[is_match] + place] == word
+    holds = np.zeros(len(sides), bool)
+    holds[rows[is_match]] = True
+    return holds

@@ -1,6 +1,7 @@
 """The chain: a corpus, a model and a schedule, advanced one sweep at a time."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from scfg_sampler.base.arrays import Bytes, Ids, Integers
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.forest._decomposition import Decompositions
+from scfg_sampler.forest.derivation import Derivation
+from scfg_sampler.forest.nodes import Node
 from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.sampling._exchange import CHANGE_BYTES, apply_changes, take_changes
 from scfg_sampler.sampling._signature import Signer
@@ -23,8 +26,9 @@ from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
 
-# Python sees Ctrl-C only between calls into the core.
-_SENTENCES_PER_CALL = 10_000
+# Python sees Ctrl-C only between calls into the core, so each is sized to take about this long.
+_SECONDS_PER_CALL = 0.02
+_MOST_SENTENCES_PER_CALL = 256
 
 
 class Snapshot(NamedTuple):
@@ -96,7 +100,7 @@ class Chain:
                 forests, settings.max_span, snapshot.splits, snapshot.cuts
             )
         else:
-            derivations = Derivations.start(forests, settings.max_span, self._bit_generator())
+            derivations = Derivations.start(forests, settings.max_span, self._bit_generator(0))
         moves = moves_of(settings.schedule, settings.model)
         self.state = State(
             derivations,
@@ -112,21 +116,35 @@ class Chain:
         self.exchange()
         self.state.prepare()
 
-    def sweep(self) -> None:
-        """Visits every node of every sentence."""
-        self.iteration += 1
-        bits, model = self._bit_generator(), self.state.model
-        model.beta, model.word_share = self.settings.softness(self.iteration)
-        for start, end in pairwise(self._bounds):
-            for first in range(start, end, _SENTENCES_PER_CALL):
-                sweep(self.state, self.moves, bits, first, min(first + _SENTENCES_PER_CALL, end))
-            self.exchange()
-        for name in INFERRED[self.settings.infer]:
-            if self.ranks.rank == 0:
-                resample(self.state, name, np.random.Generator(bits))
-            setattr(model, name, self.ranks.all_gather(getattr(model, name))[0])
-        model.beta, model.word_share = Softness()
-        self.state.prepare()
+    def __repr__(self) -> str:
+        return (
+            f"<Chain of {len(self.corpus):,} pairs at iteration {self.iteration:,}: "
+            f"{self.rule_tokens:,} uses of {self.rule_types:,} rules>"
+        )
+
+    def sweep(self, should_stop: Callable[[], bool] = lambda: False) -> bool:
+        """Visits every node of every sentence, and returns whether it got to the end.
+
+        It ends between two sentences at Ctrl-C, or once `should_stop()` is true on any rank. The
+        state is then sound, but it is no iteration's: `iteration` stays as it was.
+        """
+        bits, model = self._bit_generator(self.iteration + 1), self.state.model
+        model.beta, model.word_share = self.settings.softness(self.iteration + 1)
+        try:
+            for start, end in pairwise(self._bounds):
+                is_whole = self._visit(start, end, bits, should_stop)
+                self.exchange()
+                if not all(self.ranks.all_gather(is_whole)):
+                    return False
+            for name in INFERRED[self.settings.infer]:
+                if self.ranks.rank == 0:
+                    resample(self.state, name, np.random.Generator(bits))
+                setattr(model, name, self.ranks.all_gather(getattr(model, name))[0])
+            self.iteration += 1
+        finally:
+            model.beta, model.word_share = Softness()
+            self.state.prepare()
+        return True
 
     def exchange(self) -> None:
         """Brings the counts of all ranks up to date."""
@@ -154,7 +172,31 @@ class Chain:
             self.iteration, model.alpha, model.discount, *self.state.derivations.snapshot()
         )
 
-    def _bit_generator(self) -> np.random.BitGenerator:
+    def derivation(self, sentence: int) -> Derivation:
+        """That of `corpus[sentence]`, as it is now."""
+        return read_derivation(self.corpus, self.state.derivations, sentence)
+
+    def _visit(
+        self, first: int, end: int, bits: "np.random.BitGenerator", should_stop: Callable[[], bool]
+    ) -> bool:
+        # The draws are the same wherever one call ends and the next begins.
+        n_sentences = 1
+        while first < end:
+            if should_stop():
+                return False
+            last, start_time = min(first + n_sentences, end), time.perf_counter()
+            sweep(self.state, self.moves, bits, first, last)
+            is_quick = time.perf_counter() - start_time < _SECONDS_PER_CALL
+            wanted = 2 * n_sentences if is_quick else n_sentences // 2
+            first, n_sentences = last, min(max(wanted, 1), _MOST_SENTENCES_PER_CALL)
+        return True
+
+    def _bit_generator(self, iteration: int) -> "np.random.BitGenerator":
         # A stream for each sweep, so that a snapshot needs no generator state.
-        key = (self.iteration, self.ranks.rank)
+        key = (iteration, self.ranks.rank)
         return np.random.SFC64(np.random.SeedSequence(self.settings.seed, spawn_key=key))
+
+
+def read_derivation(corpus: Corpus, derivations: Derivations, sentence: int) -> Derivation:
+    nodes = derivations.bracketing(sentence)
+    return Derivation(corpus[sentence], ((Node(*span), is_cut) for _, span, is_cut in nodes))

@@ -1,0 +1,54 @@
+"""The derivations in one state of a chain, for people to look at."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.forest._decomposition import Decompositions
+from scfg_sampler.forest.derivation import Derivation
+from scfg_sampler.sampling._derivations import Derivations
+from scfg_sampler.sampling.chain import Snapshot, read_derivation
+
+
+class Sample:
+    """A sequence with the `Derivation` of each pair of `corpus`, at one `iteration`."""
+
+    def __init__(self, corpus: Corpus, snapshot: Snapshot, max_span: int) -> None:
+        self.corpus, self.iteration = corpus, snapshot.iteration
+        self._snapshot, self._max_span = snapshot, max_span
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    def __getitem__(self, sentence: int) -> Derivation:
+        return read_derivation(self.corpus, self.nodes, sentence)
+
+    def __iter__(self) -> Iterator[Derivation]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Sample of {len(self):,} derivations, at iteration {self.iteration:,}>"
+
+    @cached_property
+    def nodes(self) -> Derivations:
+        """As the core holds them."""
+        splits, cuts = self._snapshot.splits, self._snapshot.cuts
+        return Derivations.restore(Decompositions(self.corpus), self._max_span, splits, cuts)
+
+    def index_of_line(self, line: int) -> int:
+        """The place in `corpus` of the pair on that line of the input, counted from 1."""
+        lines = self.corpus.line_numbers
+        if len(found := np.flatnonzero(lines == line)):
+            return int(found[0])
+        if not lines.min() < line < lines.max():
+            raise InputError(
+                f"--sentence cannot be {line}: give a line from {lines.min()} to {lines.max()}"
+            )
+        reasons = [why for why, skipped in self.corpus.skipped.items() if line in skipped]
+        raise InputError(
+            f"line {line} was left out of the sampling ({', '.join(reasons) or 'held out'}). "
+            f"The next that was not is --sentence {lines[lines > line].min()}."
+        )
