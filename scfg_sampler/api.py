@@ -4,6 +4,7 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus, read_sentences
+from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.forest import Forest, Forests
 from scfg_sampler.grammar.cdec import write_cdec
 from scfg_sampler.grammar.dictionary import add_dictionary
@@ -12,14 +13,18 @@ from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import save_grammar
+from scfg_sampler.grammar.uses import find_uses
 from scfg_sampler.pipeline.experiment import run_experiment
 from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.pipeline.reporting import write_report
 from scfg_sampler.pipeline.runs import run_grammar
 from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.pipeline.viewing import run_derivations
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.launcher import launched_ranks
+from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
@@ -32,6 +37,7 @@ __all__ = [
     "Chain",
     "Corpus",
     "Decoder",
+    "Derivation",
     "Forest",
     "Forests",
     "Grammar",
@@ -39,6 +45,7 @@ __all__ = [
     "InputError",
     "Rule",
     "Run",
+    "Sample",
     "SearchOptions",
     "Settings",
     "add_dictionary",
@@ -50,6 +57,7 @@ __all__ = [
     "estimate_lm",
     "extract_hiero",
     "filter_rules",
+    "find_uses",
     "launched_ranks",
     "limit_rules",
     "load_grammar",
@@ -60,6 +68,7 @@ __all__ = [
     "read_corpus",
     "read_sentences",
     "read_weights",
+    "run_derivations",
     "run_experiment",
     "run_grammar",
     "sample",
@@ -69,5 +78,6 @@ __all__ = [
     "write_arpa",
     "write_cdec",
     "write_grammar",
+    "write_report",
     "write_weights",
 ]

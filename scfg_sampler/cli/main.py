@@ -18,6 +18,8 @@ from scfg_sampler.sampling.ranks import Ranks
 COMMANDS = {
     "sample": "Sample a grammar from word-aligned text.",
     "plot": "Plot runs together, and tell whether seeds have converged.",
+    "show": "Print the top rules, or one sentence's derivation or forest.",
+    "report": "Write one HTML page about a run or an experiment.",
     "hiero": "Extract a grammar with Chiang's heuristic.",
     "grammar": "Write a grammar for cdec, Moses or Joshua.",
     "lm": "Estimate an n-gram language model.",

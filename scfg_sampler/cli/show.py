@@ -1,0 +1,103 @@
+"""`scfg show`."""
+
+import argparse
+from math import inf
+
+from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.files import check_output, packing
+from scfg_sampler.cli.common import notice
+from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
+from scfg_sampler.grammar.formats import FORMATS
+from scfg_sampler.pipeline.viewing import files_of, find_grammar, run_derivations
+from scfg_sampler.sampling.settings import option_name
+
+_TOP = 20
+_GRAPHS = {"dot": Forest.to_dot, "graphml": Forest.to_graphml}
+_OF_RULES = ("top", "word", "source_word", "target_word", "nonterminals", "min_words", "features")
+_OF_A_SENTENCE = ("forest",)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s DIR [options]"
+    add = parser.add_argument
+    add("path", metavar="DIR", help="a run's or an experiment's folder, or a grammar file")
+    add("--system", help="of an experiment (default: the best; for --sentence, the first sampled)")
+    add("--grammar-format", choices=FORMATS, help="of that file (default: told from its look)")
+    add("--out", default="/dev/stdout", metavar="FILE", help="default: standard output")
+
+    add = parser.add_argument_group("rules, the most used first").add_argument
+    add("--top", type=int, metavar="N", help=f"how many (default: {_TOP})")
+    add(
+        "--word",
+        action="append",
+        metavar="W",
+        help="only those with this word or quoted phrase in either side; may be repeated",
+    )
+    add("--source-word", metavar="W", help="the same, in the source side")
+    add("--target-word", metavar="W", help="the same, in the target side")
+    add("--nonterminals", type=int, metavar="N", help="only those with exactly N")
+    add("--min-words", type=int, metavar="N", help="only those with N source words or more")
+    add("--features", action="store_true", default=None, help="print their features too")
+
+    add = parser.add_argument_group("one sentence pair, as it was last sampled").add_argument
+    add("--sentence", type=int, metavar="N", help="the derivation of the input's line N, from 1")
+    add("--forest", choices=_GRAPHS, help="print the pair's forest, with the derivation marked")
+    add(
+        "--max-hyperedges",
+        type=int,
+        default=MAX_HYPEREDGES,
+        metavar="N",
+        help="refuse a larger forest (default: %(default)s)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    of_rules = arguments.sentence is None
+    for name in _OF_A_SENTENCE if of_rules else _OF_RULES:
+        if getattr(arguments, name) is not None:
+            cause = "needs --sentence N" if of_rules else "is for rules: leave out it or --sentence"
+            raise InputError(f"{option_name(name)} {cause}")
+    check_output(arguments.out, files_of(arguments.path))
+    text = _rules(arguments) if of_rules else _sentence(arguments)
+    with packing(arguments.out) as stream:
+        stream.write(text.encode())
+
+
+def _rules(arguments: argparse.Namespace) -> str:
+    n_wanted = _TOP if arguments.top is None else arguments.top
+    check_range("--top", n_wanted, 1, inf)
+    grammar = find_grammar(arguments.path, arguments.system, arguments.grammar_format)
+    found = grammar.find(
+        *arguments.word or (),
+        source=arguments.source_word,
+        target=arguments.target_word,
+        nonterminals=arguments.nonterminals,
+        min_words=arguments.min_words or 0,
+    )
+    rules, has_counts = found.top(n_wanted), grammar.counts.any()
+    matching = f" that match, of {len(grammar):,}" if len(found) < len(grammar) else ""
+    if not rules:
+        notice(f"None of the {len(grammar):,} rules matches. Words must be as the corpus has them.")
+    elif has_counts:
+        notice(f"The {len(rules):,} most used of {len(found):,} rules{matching}:")
+    else:
+        notice(f"The file gives no counts. The first {len(rules):,} of {len(found):,}{matching}:")
+    lines = []
+    for rule in rules:
+        count = f"{rule.count:10.1f}  " if has_counts else ""
+        values = " ".join(f"{name}={value:z.4g}" for name, value in rule.features.items())
+        lines.append(f"{count}{rule}\t{values}\n" if arguments.features else f"{count}{rule}\n")
+    return "".join(lines)
+
+
+def _sentence(arguments: argparse.Namespace) -> str:
+    sample = run_derivations(arguments.path, arguments.system)
+    index = sample.index_of_line(arguments.sentence)
+    derivation = sample[index]
+    if arguments.forest:
+        [forest] = Forests(sample.corpus.part(index, index + 1))
+        return _GRAPHS[arguments.forest](forest, derivation, arguments.max_hyperedges)
+    source, target, links = derivation.pair
+    notice(f"Line {arguments.sentence} at iteration {sample.iteration}: {len(derivation)} rules.")
+    heading = [source, target, [f"{i}-{j}" for i, j in links], []]
+    return "\n".join([*map(" ".join, heading), str(derivation), ""])

@@ -1,0 +1,88 @@
+"""What there is to look at in a run's folder, an experiment's folder or a grammar file."""
+
+from pathlib import Path
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.grammar.formats import load_grammar
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus, reporting_damage
+from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.ledger import RECORD, Facts, read_record
+from scfg_sampler.pipeline.model import SystemFiles, experiment_files, find_model
+from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.sampled import Sample
+
+
+def is_experiment(path: PathLike) -> bool:
+    return Path(path, RECORD).is_file()
+
+
+def files_of(path: PathLike) -> list[Path]:
+    """Those that no output may replace."""
+    return [Path(path), *RunFolder(path).files(), *experiment_files(path)]
+
+
+def find_grammar(path: PathLike, system: str | None = None, format: str | None = None) -> Grammar:
+    """That of a run, of a file, or of an experiment's `system`: by default, its best."""
+    if is_experiment(path):
+        return load_grammar(find_model(path, system).grammar)
+    _refuse_system(path, system)
+    return run_grammar(_run(path).path) if Path(path).is_dir() else load_grammar(path, format)
+
+
+def experiment_summary(folder: PathLike) -> Facts:
+    """The settings and results of an experiment, which must be finished."""
+    find_model(folder)
+    return read_record(Path(folder)).summary or {}
+
+
+def sampled_systems(folder: PathLike) -> dict[str, Path]:
+    """The run folder of each sampled system of an experiment, in the table's order."""
+    systems = [row["system"] for row in experiment_summary(folder)["results"]]
+    return {s: Path(folder, SystemFiles.of(s).run) for s in systems if s in SCHEDULES}
+
+
+def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
+    """The derivations at a run's checkpoint.
+
+    In an experiment they are those of `system`: by default, the first that was sampled.
+    """
+    if is_experiment(folder):
+        runs = sampled_systems(folder)
+        system = find_model(folder, system or next(iter(runs), None)).system
+        if system not in runs:
+            remedy = f"Give --system {' or '.join(runs)}." if runs else "Add type to --systems."
+            raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
+        folder, system = runs[system], None
+    _refuse_system(folder, system)
+    run = _run(folder)
+    record = run.read_record()
+    corpus = load_corpus(run.corpus)
+    if corpus.digest() != record.corpus_digest:
+        raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
+    sample = Sample(corpus, load_checkpoint(run.checkpoint).snapshot, record.settings.max_span)
+    with reporting_damage(run.checkpoint):
+        _ = sample.nodes
+    return sample
+
+
+def _run(folder: PathLike) -> RunFolder:
+    run = RunFolder(folder)
+    if not run.record.exists():
+        raise InputError(
+            f"{run.path} is not a folder with a run.json or an {RECORD}. "
+            "Give the --out folder of scfg-sample or of scfg experiment."
+        )
+    if not run.checkpoint.exists():
+        raise InputError(
+            f"{run.path} has no checkpoint yet. Wait for one, or finish the run: "
+            f"scfg-sample --out {run.path} --resume"
+        )
+    return run
+
+
+def _refuse_system(path: PathLike, system: str | None) -> None:
+    if system is not None:
+        raise InputError(f"{path} is not an experiment, so it has no systems. Leave --system out.")
