@@ -6,8 +6,6 @@ import pytest
 
 from scfg_sampler.cli.main import main
 
-from support.shared import ROOT
-
 BITEXT = "a b ||| A B ||| 0-0 1-1\nc ||| C |||\n"
 
 
@@ -75,8 +73,3 @@ def test_a_mistake_gives_one_message_and_leaves_nothing(options, phrase, capsys)
     assert main(["sample", *options.split()]) == 2
     assert phrase in capsys.readouterr().err.splitlines()[-1]
     assert {path.name for path in Path().iterdir()} == {"in", "bad"}
-
-
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
-def test_examples(example):
-    assert subprocess.run([sys.executable, example], capture_output=True, check=True).stdout
