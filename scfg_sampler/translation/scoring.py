@@ -1,26 +1,21 @@
 """BLEU, chrF and TER, and the paired bootstrap test (Koehn 2004), all from sacrebleu.
 
 `references` is always a list of whole texts, each with a line for every sentence.
+sacrebleu is slow to import, so the functions import it.
 """
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
-from unittest.mock import patch
-
-from sacrebleu import BLEU, CHRF, TER
-from sacrebleu.metrics.base import Metric
-from sacrebleu.significance import PairedTest, Result
+from typing import TYPE_CHECKING, cast
 
 from scfg_sampler.base.errors import InputError, check_choice, check_range
 from scfg_sampler.translation.parallel_text import Text, check_references
 
-METRICS: dict[str, Callable[[str], Metric]] = {
-    "bleu": lambda tokenize: BLEU(tokenize=tokenize, force=True),
-    "chrf": lambda _: CHRF(),
-    "ter": lambda _: TER(),
-}
+if TYPE_CHECKING:
+    from sacrebleu.metrics.base import Metric
+
+METRICS = ("bleu", "chrf", "ter")
 # sacrebleu's other tokenisers need a further package or a download.
 TOKENIZERS = ("none", "13a", "intl", "char", "zh")
 RESAMPLES = 1000
@@ -50,7 +45,7 @@ def score(
     translations: Text,
     references: Sequence[Text],
     *,
-    metrics: Sequence[str] = tuple(METRICS),
+    metrics: Sequence[str] = METRICS,
     tokenize: str = "none",
 ) -> dict[str, Score]:
     """One system's score by each metric."""
@@ -66,12 +61,16 @@ def compare(
     systems: Mapping[str, Text],
     references: Sequence[Text],
     *,
-    metrics: Sequence[str] = tuple(METRICS),
+    metrics: Sequence[str] = METRICS,
     tokenize: str = "none",
     resamples: int = RESAMPLES,
     seed: int = SEED,
 ) -> dict[str, dict[str, Score]]:
     """Each system's score by each metric, tested against the first system."""
+    from unittest.mock import patch
+
+    from sacrebleu.significance import PairedTest, Result
+
     check_range("--resamples", resamples, 2, 100_000)
     check_range("--seed", seed, 1, 2**32 - 1)  # sacrebleu takes 0 to mean unseeded
     if not systems:
@@ -101,8 +100,11 @@ def compare(
     return scores
 
 
-def _metrics(keys: Sequence[str], tokenize: str) -> dict[str, Metric]:
+def _metrics(keys: Sequence[str], tokenize: str) -> dict[str, "Metric"]:
+    from sacrebleu import BLEU, CHRF, TER
+
     check_choice("--tokenize", tokenize, TOKENIZERS)
     for key in keys:
         check_choice("--metrics", key, METRICS)
-    return {key: METRICS[key](tokenize) for key in keys}
+    metrics = {"bleu": BLEU(tokenize=tokenize, force=True), "chrf": CHRF(), "ter": TER()}
+    return {key: metrics[key] for key in keys}
