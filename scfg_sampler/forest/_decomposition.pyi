@@ -1,5 +1,8 @@
+from typing import final
+
 from scfg_sampler.corpus.corpus import Corpus
 
+@final
 class Decompositions:
     def __init__(self, corpus: Corpus) -> None: ...
     def __len__(self) -> int: ...

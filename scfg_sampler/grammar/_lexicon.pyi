@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -5,6 +7,7 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.corpus.corpus import Corpus
 
+@final
 class Lexicon:
     def __init__(self, corpus: Corpus) -> None: ...
     def costs(

@@ -1,6 +1,9 @@
+from typing import final
+
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids, Integers
 
+@final
 class Occurrences:
     @property
     def patterns(self) -> Ids: ...

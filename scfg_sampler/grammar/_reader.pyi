@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,7 @@ MOSES_PROBABILITIES: tuple[str, ...]
 
 class LineError(ValueError): ...
 
+@final
 class RuleReader:
     line_number: int
     saw_unnamed: bool

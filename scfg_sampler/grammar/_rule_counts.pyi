@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from typing import NamedTuple, final
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids
@@ -11,10 +11,12 @@ class CountTable(NamedTuple):
     entries: Ids
     counts: Floats
 
+@final
 class RuleCounts:
     def update(self, table: CountTable) -> None: ...
     def table(self) -> CountTable: ...
     def drain(self) -> CountTable: ...
 
+@final
 class FragmentReader:
     def __init__(self, corpus: Corpus, counts: RuleCounts) -> None: ...

@@ -1,7 +1,9 @@
 from collections.abc import Iterable, Sequence
+from typing import final
 
 from scfg_sampler.grammar.grammar import Grammar
 
+@final
 class RuleWriter:
     def __init__(
         self,

@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -5,6 +7,7 @@ from scfg_sampler.forest._decomposition import Decompositions
 
 MAX_ARITY: int
 
+@final
 class Derivations:
     @property
     def n_nodes(self) -> int: ...

@@ -1,7 +1,10 @@
+from typing import final
+
 from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.sampling._signature import Signer
 from scfg_sampler.sampling.models._model import Model
 
+@final
 class State:
     @property
     def derivations(self) -> Derivations: ...

@@ -1,10 +1,12 @@
 from collections.abc import Iterator
+from typing import final
 
 from scfg_sampler.grammar._text import Spelling
 from scfg_sampler.translation.ngram_model import Ngrams
 
 class LineError(Exception): ...
 
+@final
 class ArpaReader:
     @property
     def line_number(self) -> int: ...

@@ -1,7 +1,10 @@
+from typing import final
+
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.translation._productions import Productions
 from scfg_sampler.translation.decoder import SearchOptions
 
+@final
 class Chart:
     def __init__(
         self, rules: Productions, options: SearchOptions, label_ranks: Ids, copy_label: int

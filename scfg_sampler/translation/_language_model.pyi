@@ -1,10 +1,14 @@
 from collections.abc import Iterable
+from typing import final
 
 from scfg_sampler.translation.ngram_model import NgramModel
 
 _Tree = Iterable[str | _Tree]
 
+@final
 class LanguageModel:
+    @property
+    def end_word(self) -> int: ...
     @property
     def order(self) -> int: ...
     @property

@@ -1,3 +1,5 @@
+from typing import final
+
 from scfg_sampler.base.arrays import Floats, Ids
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.translation._language_model import LanguageModel
@@ -5,6 +7,7 @@ from scfg_sampler.translation._rule_trie import RuleTrie
 
 OWN_FEATURES: tuple[str, ...]
 
+@final
 class Productions:
     def __init__(
         self, grammar: Grammar, trie: RuleTrie, lm: LanguageModel, lm_words: Ids, weights: Floats

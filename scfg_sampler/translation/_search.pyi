@@ -1,9 +1,12 @@
+from typing import final
+
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats
 from scfg_sampler.translation._chart import Chart
 
 COPY: int
 
+@final
 class Search:
     def __init__(self, chart: Chart) -> None: ...
     def decode(

@@ -1,3 +1,6 @@
+from typing import final
+
 from scfg_sampler.sampling.models._model import Model
 
+@final
 class PitmanYor(Model): ...

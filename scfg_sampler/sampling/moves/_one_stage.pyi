@@ -1,3 +1,6 @@
+from typing import final
+
 from scfg_sampler.sampling.moves._type import TypeMove
 
+@final
 class OneStageMove(TypeMove): ...

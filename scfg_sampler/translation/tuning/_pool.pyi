@@ -1,10 +1,12 @@
 from collections.abc import Sequence
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scfg_sampler.base.arrays import Floats, Ids, Integers
 
+@final
 class Pool:
     @property
     def offsets(self) -> Integers: ...
