@@ -8,20 +8,19 @@ from scfg_sampler.base.files import check_output, packing
 from scfg_sampler.cli.common import notice
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
 from scfg_sampler.grammar.formats import FORMATS
-from scfg_sampler.pipeline.viewing import files_of, find_grammar, run_derivations
+from scfg_sampler.pipeline.viewing import chosen_system, files_of, find_grammar, run_derivations
 from scfg_sampler.sampling.settings import option_name
 
 _TOP = 20
 _GRAPHS = {"dot": Forest.to_dot, "graphml": Forest.to_graphml}
 _OF_RULES = ("top", "word", "source_word", "target_word", "nonterminals", "min_words", "features")
-_OF_A_SENTENCE = ("forest",)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s DIR [options]"
     add = parser.add_argument
     add("path", metavar="DIR", help="a run's or an experiment's folder, or a grammar file")
-    add("--system", help="of an experiment (default: the best; for --sentence, the first sampled)")
+    add("--system", help="of an experiment (default: the first that was sampled)")
     add("--grammar-format", choices=FORMATS, help="of that file (default: told from its look)")
     add("--out", default="/dev/stdout", metavar="FILE", help="default: standard output")
 
@@ -53,11 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     of_rules = arguments.sentence is None
-    for name in _OF_A_SENTENCE if of_rules else _OF_RULES:
+    if of_rules and arguments.forest:
+        raise InputError("--forest needs --sentence N, the line whose forest to print")
+    for name in () if of_rules else _OF_RULES:
         if getattr(arguments, name) is not None:
-            cause = "needs --sentence N" if of_rules else "is for rules: leave out it or --sentence"
-            raise InputError(f"{option_name(name)} {cause}")
+            raise InputError(f"{option_name(name)} is for rules, so give it without --sentence")
     check_output(arguments.out, files_of(arguments.path))
+    if system := chosen_system(arguments.path, arguments.system):
+        notice(f"System: {system}.")
     text = _rules(arguments) if of_rules else _sentence(arguments)
     with packing(arguments.out) as stream:
         stream.write(text.encode())

@@ -24,11 +24,19 @@ def files_of(path: PathLike) -> list[Path]:
     return [Path(path), *RunFolder(path).files(), *experiment_files(path)]
 
 
-def find_grammar(path: PathLike, system: str | None = None, format: str | None = None) -> Grammar:
-    """That of a run, of a file, or of an experiment's `system`: by default, its best."""
+def chosen_system(path: PathLike, system: str | None) -> str | None:
+    """By default an experiment's first sampled system, or else its first. Other paths have none."""
     if is_experiment(path):
+        return find_model(path, system or next(iter(sampled_systems(path)), None)).system
+    if system is not None:
+        raise InputError(f"{path} is not an experiment, so it has no systems. Leave --system out.")
+    return None
+
+
+def find_grammar(path: PathLike, system: str | None = None, format: str | None = None) -> Grammar:
+    """That of a run, of a file, or of an experiment's `system`."""
+    if system := chosen_system(path, system):
         return load_grammar(find_model(path, system).grammar)
-    _refuse_system(path, system)
     return run_grammar(_run(path).path) if Path(path).is_dir() else load_grammar(path, format)
 
 
@@ -49,14 +57,12 @@ def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
 
     In an experiment they are those of `system`: by default, the first that was sampled.
     """
-    if is_experiment(folder):
+    if system := chosen_system(folder, system):
         runs = sampled_systems(folder)
-        system = find_model(folder, system or next(iter(runs), None)).system
         if system not in runs:
             remedy = f"Give --system {' or '.join(runs)}." if runs else "Add type to --systems."
             raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
-        folder, system = runs[system], None
-    _refuse_system(folder, system)
+        folder = runs[system]
     run = _run(folder)
     record = run.read_record()
     corpus = load_corpus(run.corpus)
@@ -81,8 +87,3 @@ def _run(folder: PathLike) -> RunFolder:
             f"scfg-sample --out {run.path} --resume"
         )
     return run
-
-
-def _refuse_system(path: PathLike, system: str | None) -> None:
-    if system is not None:
-        raise InputError(f"{path} is not an experiment, so it has no systems. Leave --system out.")

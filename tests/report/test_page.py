@@ -182,6 +182,15 @@ def test_a_grid_has_the_links_and_the_sampled_rules(tab, experiment):
     assert not tab.one("#pair-view").is_displayed()
 
 
+@pytest.mark.parametrize(("options", "system"), [([], "type"), (["--system=hiero"], "hiero")])
+def test_show_takes_an_experiments_system(experiment, options, system, capfd):
+    assert main(["show", str(experiment.folder), *options]) == 0
+    out, err = capfd.readouterr()
+    rules = load_model(experiment.folder, system).grammar.top(20)
+    assert [line.split(None, 1)[1] for line in out.splitlines()] == list(map(str, rules))
+    assert f"System: {system}." in err
+
+
 def test_an_experiment_with_no_sampled_system(tab, tmp_path):
     run_experiment(demo_corpus(60), tmp_path, systems="hiero", tuning=TuningSettings(passes=1))
     tab.open(write_report(tmp_path))

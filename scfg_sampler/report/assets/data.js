@@ -75,10 +75,11 @@ function search(items, query, sides) {
   const terms = query.toLowerCase().split(/[ \t]+/).filter(Boolean);
   if (!terms.length) return [items, []];
   const found = [[], []];
+  const cache = `words of ${sides}`;
   for (const item of items) {
-    const text = ` ${sides.map((side) => item[side]).join(" ")} `
+    const text = (item[cache] ??= ` ${sides.map((side) => item[side]).join(" ")} `
       .replace(/\t\d+/g, "")
-      .toLowerCase();
+      .toLowerCase());
     if (terms.every((term) => text.includes(term))) {
       found[terms.every((term) => text.includes(` ${term} `)) ? 0 : 1].push(item);
     }
