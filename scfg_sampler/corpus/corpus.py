@@ -34,11 +34,13 @@ class Corpus:
     target_words: list[str]
     """The word for each id. Ids follow the words' order."""
     line_numbers: Ids
-    """Each pair's line in the input, from 1."""
+    """Each pair's line in the input, from 1: the line of its source sentence."""
     skipped: dict[str, list[int]] = field(default_factory=dict)
     """The lines that were left out, by reason."""
     inputs: dict[str, InputFile] = field(default_factory=dict)
     """The files that were read, by option."""
+    notes: list[str] = field(default_factory=list)
+    """What a user should know of how they were read."""
 
     def __len__(self) -> int:
         return len(self.source)

@@ -1,37 +1,108 @@
-"""From files to a checked corpus."""
+"""From files, or from Python's objects, to a checked corpus."""
 
+import re
 from collections.abc import Iterable, Sequence
-
-import numpy as np
+from dataclasses import replace
+from functools import cache
+from typing import Any, Protocol
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, TextFile, read_text
-from scfg_sampler.corpus.columns import Column, split_bitext
+from scfg_sampler.corpus.assembly import assemble
+from scfg_sampler.corpus.bitext import parse_bitext
+from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.corpus import Corpus, InputFile
-from scfg_sampler.corpus.links import Link, parse_links
-
-MAX_WORDS = 2000
-"""The longest sentence that is read."""
+from scfg_sampler.corpus.links import Link, WrittenLinks
+from scfg_sampler.corpus.naacl import is_naacl, naacl_links, untagged
+from scfg_sampler.corpus.options import MAX_WORDS as MAX_WORDS
+from scfg_sampler.corpus.options import CorpusOptions
+from scfg_sampler.corpus.parallel import ParallelText
+from scfg_sampler.corpus.triples import a3_links, is_a3, parse_a3
 
 Sentence = str | Sequence[str]
 
+_SPACE = re.compile(r"\s", re.ASCII)
+
+
+class AlignedSent(Protocol):
+    """NLTK's class of that name."""
+
+    @property
+    def words(self) -> Sequence[str]: ...
+    @property
+    def mots(self) -> Sequence[str]: ...
+    @property
+    def alignment(self) -> Iterable[Link]: ...
+
 
 def read_corpus(
-    source: PathLike, target: PathLike, alignment: PathLike, *, encoding: str = "utf-8"
+    source: PathLike,
+    target: PathLike,
+    alignment: PathLike,
+    reverse_alignment: PathLike | None = None,
+    **options: Any,
 ) -> Corpus:
-    """Reads three files with a line for each pair: two of tokenised text, one of links `i-j`."""
-    columns, inputs = [], {}
-    for option, path in {"source": source, "target": target, "alignment": alignment}.items():
-        text = read_text(path, encoding)
-        columns.append(Column.of(text))
-        inputs[option] = InputFile(text.name, text.sha256)
-    return _build(columns, inputs)
+    """Reads two files of tokenised text, and their links in Pharaoh, NAACL or A3 format.
+
+    With `reverse_alignment`, the two directions are symmetrised. See `CorpusOptions` for `options`.
+    """
+    how = CorpusOptions(**options)
+    return link_text(_read_sides(source, target, how.encoding), alignment, reverse_alignment, how)
 
 
-def read_bitext(path: PathLike, *, encoding: str = "utf-8") -> Corpus:
-    """Reads one file of lines `source ||| target ||| links`."""
+def read_bitext(
+    path: PathLike,
+    alignment: PathLike | None = None,
+    reverse_alignment: PathLike | None = None,
+    **options: Any,
+) -> Corpus:
+    """Reads one file of both sides: fields parted by `|||` or tabs, comtrans or A3.
+
+    If it has no links, they are in `alignment`. The rest is as in `read_corpus`.
+    """
+    how = CorpusOptions(**options)
+    return link_text(read_joined(path, how.encoding), alignment, reverse_alignment, how)
+
+
+def read_sides(source: PathLike, target: PathLike, encoding: str = "utf-8") -> ParallelText:
+    """Reads unaligned text from a file for each side."""
+    return _read_sides(source, target, encoding).matched()
+
+
+def read_joined(path: PathLike, encoding: str = "utf-8") -> ParallelText:
+    """Reads a bitext, with or without links."""
     text = read_text(path, encoding)
-    return _build(split_bitext(Column.of(text)), {"bitext": InputFile(text.name, text.sha256)})
+    return replace(parse_bitext(text), inputs=_inputs({"bitext": text}))
+
+
+def link_text(
+    text: ParallelText,
+    alignment: PathLike | None,
+    reverse_alignment: PathLike | None,
+    options: CorpusOptions,
+) -> Corpus:
+    """The corpus of a text with its own links, or with those in `alignment`."""
+    name = text.source.file
+    if text.links and alignment is not None:
+        raise InputError(f"{name} has links of its own, so leave out --alignment")
+    if not text.links and alignment is None:
+        raise InputError(f"{name} has no links. Name their file with --alignment.")
+    directions = [text.links] if text.links else []
+    numbers = None
+    for option, path in {"alignment": alignment, "reverse-alignment": reverse_alignment}.items():
+        if path is None:
+            continue
+        file = read_text(path, options.encoding)
+        text = replace(text, inputs=text.inputs | _inputs({option: file}))
+        if is_a3(file):
+            directions.append(a3_links(parse_a3(file), text, is_reverse=bool(directions)))
+        elif is_naacl(file):
+            if numbers is None:
+                text, numbers = untagged(text.matched())
+            directions.append(naacl_links(file, numbers))
+        else:
+            directions.append(WrittenLinks.from_pharaoh(file.name, file.utf8))
+    return assemble(text, directions, options)
 
 
 def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[str]:
@@ -42,69 +113,49 @@ def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[str]:
     return [b" ".join(line.split()).decode() for line in lines]
 
 
-def corpus_from_pairs(pairs: Iterable[tuple[Sentence, Sentence, str | Iterable[Link]]]) -> Corpus:
-    """Makes a corpus of (source, target, links), each given as text or as a list."""
+def corpus_from_pairs(
+    pairs: Iterable[tuple[Sentence, Sentence, str | Iterable[Link]] | AlignedSent], **options: Any
+) -> Corpus:
+    """Makes a corpus of (source, target, links), each as text or a list, or of NLTK's AlignedSent.
+
+    See `CorpusOptions` for `options`.
+    """
+    how = CorpusOptions(**options)
+    spell = cache(_spell_link)  # a corpus has few distinct links
     lines: tuple[list[str], ...] = ([], [], [])
-    for number, (source, target, links) in enumerate(pairs, 1):
-        spelled = links if isinstance(links, str) else [f"{i}-{j}" for i, j in links]
-        for column, item in zip(lines, (source, target, spelled), strict=True):
-            line = item.replace("\n", " ") if isinstance(item, str) else " ".join(item)
-            if not isinstance(item, str) and line.encode().split() != [w.encode() for w in item]:
+    for number, pair in enumerate(pairs, 1):
+        *sides, links = pair if isinstance(pair, Iterable) else _fields(pair)
+        for side in sides:
+            if not isinstance(side, str) and (not all(side) or _SPACE.search("".join(side))):
                 raise InputError(
                     f"pair {number}: a word is empty or holds white space, which would shift "
                     "the links. Split it, or join its parts with another character."
                 )
+        spelled = links if isinstance(links, str) else map(spell, map(tuple, links))
+        for column, item in zip(lines, (*sides, spelled), strict=True):
+            line = item.replace("\n", " ") if isinstance(item, str) else " ".join(item)
             column.append(line + "\n")
     names = ("the sources", "the targets", "the links")
     texts = [TextFile(name, "".join(c).encode(), "") for name, c in zip(names, lines, strict=True)]
-    return _build([Column.of(text) for text in texts], {})
+    text = ParallelText(Column.of(texts[0]), Column.of(texts[1]))
+    return assemble(text, [WrittenLinks.from_pharaoh(texts[2].name, texts[2].utf8)], how)
 
 
-def _build(columns: list[Column], inputs: dict[str, InputFile]) -> Corpus:
-    source, target, alignment = _to_equal_length(columns)
-    for side in (source, target):
-        lengths = side.lines.lengths()
-        for line in np.flatnonzero(lengths > MAX_WORDS)[:1].tolist():
-            raise side.error(
-                line,
-                f"the sentence has {lengths[line]:,} words, and the limit is {MAX_WORDS:,}. "
-                "Split the pair or remove it.",
-            )
-    links = parse_links(alignment, source, target)
+def _fields(pair: AlignedSent) -> tuple[Sentence, Sentence, Iterable[Link]]:
+    return pair.words, pair.mots, pair.alignment
 
-    is_empty = (source.lines.lengths() == 0) | (target.lines.lengths() == 0)
-    is_linked = links.lengths() > 0
-    kept = np.flatnonzero(is_linked)
-    if not len(kept):
-        raise InputError(
-            f"{alignment.file}: no sentence pair has a link, so there is nothing to learn from. "
-            "Give word-aligned text, with links such as 0-0 1-2."
-        )
-    reasons = {"empty": is_empty, "unlinked": ~is_linked & ~is_empty}
-    skipped = {why: (np.flatnonzero(is_so) + 1).tolist() for why, is_so in reasons.items()}
-    source_ids, source_words = source.select(kept)
-    target_ids, target_words = target.select(kept)
-    return Corpus(
-        source_ids,
-        target_ids,
-        links.take(kept),
-        source_words,
-        target_words,
-        line_numbers=(kept + 1).astype(np.int32),
-        skipped={why: lines for why, lines in skipped.items() if lines},
-        inputs=inputs,
+
+def _spell_link(link: tuple[int | None, ...]) -> str:
+    # NLTK's aligners link a word to None, and its links may carry more than two items.
+    return "" if None in link[:2] else "-".join(map(str, link[:2]))
+
+
+def _read_sides(source: PathLike, target: PathLike, encoding: str) -> ParallelText:
+    texts = {"source": read_text(source, encoding), "target": read_text(target, encoding)}
+    return ParallelText(
+        Column.of(texts["source"]), Column.of(texts["target"]), None, _inputs(texts)
     )
 
 
-def _to_equal_length(columns: list[Column]) -> list[Column]:
-    # Blank lines at the end of a file are only extra newlines if another file ends before them.
-    shortest = min(columns, key=lambda column: len(column.lines))
-    n_lines = len(shortest.lines)
-    if any(column.n_filled_lines() > n_lines for column in columns):
-        counts = ", ".join(f"{column.file} has {len(column.lines):,}" for column in columns)
-        raise shortest.error(
-            n_lines,
-            f"the file ends early, so the line counts differ: {counts}. "
-            "Each file needs one line for every sentence pair, even an empty one.",
-        )
-    return [column.head(n_lines) for column in columns]
+def _inputs(texts: dict[str, TextFile]) -> dict[str, InputFile]:
+    return {option: InputFile(text.name, text.sha256) for option, text in texts.items()}
