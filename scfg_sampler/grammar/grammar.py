@@ -163,9 +163,9 @@ class Grammar:
             holes = np.flatnonzero(self.sources.values < 0)
             n_holes = np.diff(np.searchsorted(holes, self.sources.offsets))
             fits = self.sources.lengths() - n_holes >= min_words
-            is_found &= (fits if nonterminals is None else fits & (n_holes == nonterminals))[
-                sources
-            ]
+            if nonterminals is not None:
+                fits &= n_holes == nonterminals
+            is_found &= fits[sources]
         return self[is_found]
 
     def lookup(self, source: str | Sequence[Symbol]) -> list[Rule]:
