@@ -8,13 +8,13 @@ from scfg_sampler.base.files import TextFile
 from scfg_sampler.corpus._tokens import split_tokens
 from scfg_sampler.corpus.columns import Column, line_error
 from scfg_sampler.corpus.links import WrittenLinks
-from scfg_sampler.corpus.naacl import is_naacl
 from scfg_sampler.corpus.parallel import ParallelText
 from scfg_sampler.corpus.triples import is_a3, parse_a3, parse_comtrans
 
 # ||| as a token. With the literal first, the search skips straight to it.
 _BARS = re.compile(rb"\|\|\|(?<!\S\|\|\|)(?!\S)")
 _LINKS = re.compile(rb"(?:\s*+\d++[-?pP]\d++)++\s*+")
+_NAACL_LINK = re.compile(rb"(?:\s*+\d++){3}(?:\s++[SP])?(?:\s++[\d.]++)?\s*+")
 _QUOTED = re.compile(rb'\s*+"((?:[^"]++|"")*+)"\s*+')
 _FIELDS = ("source", "target", "links")
 
@@ -27,12 +27,12 @@ def parse_bitext(text: TextFile) -> ParallelText:
         lines.pop()
     if not lines:
         raise InputError(f"{text.name} is empty. Give a file with a sentence pair on each line.")
-    if _most_are_links(lines) or is_naacl(text):
+    if _most_match(_LINKS, lines) or _most_match(_NAACL_LINK, lines):
         raise InputError(
             f"{text.name} holds only links. Give it as --alignment, and its text as --source "
             "and --target, or as --bitext."
         )
-    if _most_are_links(lines[2::3]):
+    if _most_match(_LINKS, lines[2::3]):
         return parse_comtrans(text)
     n_barred = sum(_BARS.search(line) is not None for line in lines)
     if n_barred >= sum(b"\t" in line for line in lines):
@@ -40,9 +40,9 @@ def parse_bitext(text: TextFile) -> ParallelText:
     return _from_fields(text.name, _unquoted([line.split(b"\t") for line in lines]), "<tab>")
 
 
-def _most_are_links(lines: list[bytes]) -> bool:
+def _most_match(pattern: re.Pattern[bytes], lines: list[bytes]) -> bool:
     filled = list(filter(bytes.strip, lines))
-    return 2 * sum(map(bool, map(_LINKS.fullmatch, filled))) > len(filled)
+    return 2 * sum(map(bool, map(pattern.fullmatch, filled))) > len(filled)
 
 
 def _unquoted(rows: list[list[bytes]]) -> list[list[bytes]]:

@@ -13,7 +13,7 @@ from scfg_sampler.corpus.columns import Column, line_error
 from scfg_sampler.corpus.links import WrittenLinks
 from scfg_sampler.corpus.parallel import ParallelText
 
-_START = re.compile(rb"\s*+\d++[ \t]++\d++[ \t]++\d++(?:[ \t]++[SPsp])?[ \t\r\d.eE+-]*+(?:\n|\Z)")
+_START = re.compile(rb"\s*+\d++\s++\d++\s++\d")
 _NUMBER_TAG = re.compile(r"snum=([0-9]{1,9})>")
 
 

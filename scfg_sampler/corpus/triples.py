@@ -59,13 +59,13 @@ def a3_links(a3: ParallelText, text: ParallelText, is_reverse: bool) -> WrittenL
     """The links of an A3 file of either direction, with the source of `text` first."""
     assert a3.links is not None
     n_pairs = a3.links.n_pairs
-    n_filled = max(text.source.n_filled_lines(), text.target.n_filled_lines())
     remedy = "GIZA++ cuts or leaves out some pairs: to use its text, give this file as --bitext."
-    if not n_filled <= n_pairs <= min(len(text.source.lines), len(text.target.lines)):
-        raise InputError(
-            f"{a3.links.file} has {n_pairs:,} sentence pairs, and {text.source.file} has "
-            f"{n_filled:,}. {remedy}"
-        )
+    for side in (text.source, text.target):
+        if not side.n_filled_lines() <= n_pairs <= len(side.lines):
+            raise InputError(
+                f"{a3.links.file} has {n_pairs:,} sentence pairs, and {side.file} has "
+                f"{len(side.lines):,}. {remedy}"
+            )
     sides = (text.source.head(n_pairs), text.target.head(n_pairs))
     ways = [(a3.source, a3.target, a3.links), (a3.target, a3.source, a3.links.transposed())]
     if is_reverse:

@@ -1,11 +1,12 @@
 import gzip
 import hashlib
-from pathlib import Path
 
 import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, read_bitext, read_corpus
 from scfg_sampler.corpus.reader import MAX_WORDS
+
+from support.corpus_files import write
 
 SOURCE, TARGET, LINKS = "das große haus\nja\n", "the big house\nyes sir\n", "0-0 1-1 2-2\n0-0\n"
 PAIRS = [
@@ -22,16 +23,6 @@ VARIANTS = {
     "extra newlines": lambda text: f"{text}\n \n".encode(),
     "loose spaces": lambda text: text.replace(" ", " \t ").replace("\n", " \n ").encode(),
 }
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, content):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return name
 
 
 def read(f=SOURCE, e=TARGET, a=LINKS, **options):
