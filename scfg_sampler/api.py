@@ -1,9 +1,13 @@
 """The names that `scfg_sampler` offers."""
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.demo import demo_corpus
+from scfg_sampler.corpus.prepared import lowercase_corpus
+from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus, read_sentences
+from scfg_sampler.corpus.unaligned import align, read_unaligned, unaligned_from_pairs, write_links
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.forest import Forest, Forests
 from scfg_sampler.grammar.cdec import write_cdec
@@ -34,6 +38,7 @@ from scfg_sampler.translation.tuning import tune
 from scfg_sampler.translation.weights import read_weights, write_weights
 
 __all__ = [
+    "AlignerSettings",
     "Chain",
     "Corpus",
     "Decoder",
@@ -48,7 +53,9 @@ __all__ = [
     "Sample",
     "SearchOptions",
     "Settings",
+    "TextSteps",
     "add_dictionary",
+    "align",
     "bleu",
     "compare",
     "corpus_from_pairs",
@@ -62,11 +69,13 @@ __all__ = [
     "limit_rules",
     "load_grammar",
     "load_model",
+    "lowercase_corpus",
     "plot_runs",
     "read_arpa",
     "read_bitext",
     "read_corpus",
     "read_sentences",
+    "read_unaligned",
     "read_weights",
     "run_derivations",
     "run_experiment",
@@ -75,9 +84,11 @@ __all__ = [
     "save_grammar",
     "score",
     "tune",
+    "unaligned_from_pairs",
     "write_arpa",
     "write_cdec",
     "write_grammar",
+    "write_links",
     "write_report",
     "write_weights",
 ]

@@ -4,14 +4,23 @@ import argparse
 from dataclasses import asdict, fields
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.aligning import (
+    add_aligning_arguments,
+    aligner_options,
+    aligner_progress,
+    text_steps,
+)
 from scfg_sampler.cli.common import notice
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.corpus.options import LINK_ORDERS, MAX_WORDS, POSSIBLE_LINKS, CorpusOptions
-from scfg_sampler.corpus.reader import read_bitext, read_corpus
+from scfg_sampler.corpus.parallel import ParallelText
+from scfg_sampler.corpus.prepared import lowercase_corpus
+from scfg_sampler.corpus.reader import link_text, read_bitext, read_corpus, read_joined, read_sides
+from scfg_sampler.corpus.unaligned import UnalignedText, align, prepare_text
 
-_THREE_FILES = ("source", "target", "alignment")
-_FILES = (*_THREE_FILES, "reverse_alignment", "bitext")
+_SIDES = ("source", "target")
+_FILES = (*_SIDES, "alignment", "reverse_alignment", "bitext")
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +28,8 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
         "corpus",
         "Three files, or a bitext; plain, compressed or piped. With none, a synthetic demo runs.",
     )
-    group.add_argument("--source", metavar="F", help="tokenised source text, a sentence a line")
-    group.add_argument("--target", metavar="E", help="tokenised target text, a sentence a line")
+    group.add_argument("--source", metavar="F", help="source text, a sentence a line")
+    group.add_argument("--target", metavar="E", help="target text, a sentence a line")
     group.add_argument("--alignment", metavar="A", help="links: Pharaoh i-j, NAACL or GIZA++ A3")
     group.add_argument(
         "--reverse-alignment",
@@ -62,6 +71,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--swap-sides", action="store_true", help="learn from the files' target to their source"
     )
+    add_aligning_arguments(parser)
 
 
 def corpus_options(arguments: argparse.Namespace) -> CorpusOptions:
@@ -78,33 +88,76 @@ def names_corpus(arguments: argparse.Namespace) -> bool:
 
 
 def corpus_from_arguments(arguments: argparse.Namespace) -> Corpus:
+    """Aligns the text if it has no links."""
+    given = corpus_or_text(arguments)
+    return given if isinstance(given, Corpus) else aligned(given, arguments)
+
+
+def corpus_or_text(arguments: argparse.Namespace) -> Corpus | UnalignedText:
+    steps, for_aligner = text_steps(arguments), aligner_options(arguments)
     if names_corpus(arguments):
-        corpus = _read(arguments)
+        given = _read(arguments)
     else:
         notice(
             "No corpus was given, so this uses the built-in demo: synthetic Spanish-English.\n"
-            "For your own text, give --source, --target and --alignment, or --bitext."
+            "For your own text, give --source and --target, or --bitext, and any --alignment."
         )
-        corpus = demo_corpus()
-    notice(f"Corpus: {len(corpus):,} sentence pairs, {corpus.n_words:,} words.")
-    for why, lines in corpus.skipped.items():
-        pairs = "pair" if len(lines) == 1 else "pairs"
-        notice(f"Skipped {len(lines):,} {why} {pairs}, first at line {lines[0]}.")
-    for note in corpus.notes:
-        notice(f"Note: {note}")
+        given = demo_corpus()
+    if isinstance(given, ParallelText):
+        text = prepare_text(given, steps, corpus_options(arguments))
+        describe_corpus(text.pairs)
+        return text
+    if steps.tokenize:
+        raise InputError(
+            "the corpus has links, and --tokenize would shift them. Leave it out, or give the "
+            "text alone to have it aligned anew."
+        )
+    if for_aligner:
+        raise InputError(f"the corpus has links already, so leave out --align-{min(for_aligner)}")
+    describe_corpus(given)
+    return lowercase_corpus(given) if steps.lowercase else given
+
+
+def aligned(text: UnalignedText, arguments: argparse.Namespace) -> Corpus:
+    notice("Aligning the words.")
+    with aligner_progress() as on_sweep:
+        corpus = align(text, on_sweep=on_sweep, **aligner_options(arguments))
+    if unlinked := corpus.skipped.get("unlinked"):
+        _report_skipped("unlinked", unlinked)
     return corpus
 
 
-def _read(arguments: argparse.Namespace) -> Corpus:
-    options = asdict(corpus_options(arguments))
+def describe_corpus(corpus: Corpus) -> None:
+    notice(f"Corpus: {len(corpus):,} sentence pairs, {corpus.n_words:,} words.")
+    for why, lines in corpus.skipped.items():
+        _report_skipped(why, lines)
+    for note in corpus.notes:
+        notice(f"Note: {note}")
+
+
+def _report_skipped(why: str, lines: list[int]) -> None:
+    pairs = "pair" if len(lines) == 1 else "pairs"
+    notice(f"Skipped {len(lines):,} {why} {pairs}, first at line {lines[0]}.")
+
+
+def _read(arguments: argparse.Namespace) -> Corpus | ParallelText:
+    options = corpus_options(arguments)
     alignment, reverse = arguments.alignment, arguments.reverse_alignment
-    names_side = arguments.source is not None or arguments.target is not None
+    sides = [path for path in (arguments.source, arguments.target) if path is not None]
     if arguments.bitext is not None:
-        if names_side:
+        if sides:
             raise InputError("give either --bitext, or --source and --target")
-        return read_bitext(arguments.bitext, alignment, reverse, **options)
-    if alignment is not None and not names_side:  # an A3 file holds its own text
-        return read_bitext(alignment, None, reverse, **options)
-    if missing := [f"--{name}" for name in _THREE_FILES if getattr(arguments, name) is None]:
-        raise InputError(f"a corpus in three files also needs {' and '.join(missing)}")
-    return read_corpus(arguments.source, arguments.target, alignment, reverse, **options)
+        text = read_joined(arguments.bitext, options.encoding)
+        if text.links or alignment is not None:
+            return link_text(text, alignment, reverse, options)
+    elif alignment is not None and not sides:  # an A3 file holds its own text
+        return read_bitext(alignment, None, reverse, **asdict(options))
+    elif missing := [f"--{side}" for side in _SIDES if getattr(arguments, side) is None]:
+        raise InputError(f"the corpus also needs {' and '.join(missing)}")
+    elif alignment is not None:
+        return read_corpus(sides[0], sides[1], alignment, reverse, **asdict(options))
+    else:
+        text = read_sides(sides[0], sides[1], options.encoding)
+    if reverse is not None:
+        raise InputError("--reverse-alignment needs --alignment, the links of the first direction")
+    return text

@@ -6,13 +6,15 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.aligning import aligner_options, aligner_progress, text_steps
 from scfg_sampler.cli.common import notice
-from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments
+from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_or_text
 from scfg_sampler.cli.decoding import add_search_arguments, given_search_options
 from scfg_sampler.cli.hiero import add_hiero_arguments, hiero_settings
 from scfg_sampler.cli.progress import Progress
 from scfg_sampler.cli.sample import add_settings_arguments, given_settings
 from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
+from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.held_out import MOST_HELD_OUT
 from scfg_sampler.pipeline.experiment import run_experiment
 from scfg_sampler.pipeline.experiment_settings import (
@@ -95,8 +97,8 @@ def run(arguments: argparse.Namespace) -> None:
     for system in ExperimentSettings(**options).systems:
         for note in Settings(schedule=system).approximations() if system != HIERO else ():
             notice(f"Note: {note}.")
-    corpus = corpus_from_arguments(arguments)
-    with closing(Progress()) as progress:
+    corpus = corpus_or_text(arguments)
+    with closing(Progress()) as progress, aligner_progress() as on_sweep:
         experiment = run_experiment(
             corpus,
             arguments.out,
@@ -105,15 +107,19 @@ def run(arguments: argparse.Namespace) -> None:
             lm=arguments.lm,
             lm_texts=arguments.lm_text,
             dictionary=arguments.dictionary,
+            aligner=AlignerSettings(**aligner_options(arguments)),
             encoding=arguments.encoding,
             threads=arguments.threads,
             ranks=arguments.ranks,
             overwrite=arguments.overwrite,
             on_notice=notice,
             on_iteration=progress.show,
+            on_aligner_sweep=on_sweep,
             **options,
         )
     print(*aligned(experiment.results), sep="\n", flush=True)
+    if steps := text_steps(arguments):
+        notice(f"BLEU is on {steps} text, the references too.")
     notice(
         f"BLEU signature: {experiment.signature}\n"
         f"The table is in {experiment.folder / RESULTS}. Translate with the best system on dev:\n"

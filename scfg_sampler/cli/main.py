@@ -17,6 +17,8 @@ from scfg_sampler.sampling.ranks import Ranks
 # Each is a module here, with add_arguments(parser) and run(arguments).
 COMMANDS = {
     "sample": "Sample a grammar from word-aligned text.",
+    "align": "Make word links for parallel text.",
+    "tokenize": "Tokenise text as --tokenize does, or detokenise it.",
     "plot": "Plot runs together, and tell whether seeds have converged.",
     "show": "Print the top rules, or one sentence's derivation or forest.",
     "report": "Write one HTML page about a run or an experiment.",

@@ -5,11 +5,20 @@ from contextlib import closing
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.aligning import aligner_options, fill_in_from, text_steps
 from scfg_sampler.cli.common import notice
-from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, names_corpus
+from scfg_sampler.cli.corpus import (
+    add_corpus_arguments,
+    corpus_from_arguments,
+    corpus_or_text,
+    names_corpus,
+)
 from scfg_sampler.cli.progress import Progress
-from scfg_sampler.pipeline.archive import load_corpus
+from scfg_sampler.corpus.aligner import AlignerSettings
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.prepared import Preparation
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.opening import check_free, stored_corpus, stored_links
 from scfg_sampler.pipeline.sample import Run, sample
 from scfg_sampler.sampling.annealing import ANNEALING
 from scfg_sampler.sampling.hyperparameters import INFERRED
@@ -86,11 +95,7 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def run(arguments: argparse.Namespace) -> None:
     options = given_settings(arguments)
-    out = arguments.out
-    if arguments.resume and out and not names_corpus(arguments) and RunFolder(out).corpus.exists():
-        corpus = load_corpus(RunFolder(out).corpus)
-    else:
-        corpus = corpus_from_arguments(arguments)
+    out, corpus = arguments.out, _corpus(arguments)
     if out is None and not arguments.resume:
         out = new_numbered_folder()
     with closing(Progress()) as progress:
@@ -105,6 +110,21 @@ def run(arguments: argparse.Namespace) -> None:
             **options,
         )
     _summarise(result, RunFolder(out))
+
+
+def _corpus(arguments: argparse.Namespace) -> Corpus:
+    folder = RunFolder(arguments.out) if arguments.out else None
+    if folder and arguments.resume and folder.record.exists():
+        fill_in_from(folder.read_record().preparation, arguments)
+    elif folder and not arguments.overwrite:
+        check_free(folder)  # before the aligner's work
+    if not (folder and arguments.resume and folder.corpus.exists()):
+        return corpus_from_arguments(arguments)
+    aligner = AlignerSettings(**aligner_options(arguments))
+    if not names_corpus(arguments):
+        return stored_corpus(folder, Preparation(text_steps(arguments), aligner))
+    text = corpus_or_text(arguments)
+    return text if isinstance(text, Corpus) else stored_links(folder, text, aligner)
 
 
 def _summarise(result: Run, folder: RunFolder) -> None:

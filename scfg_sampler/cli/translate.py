@@ -9,19 +9,23 @@ from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import check_output, lone_returns, replacing
+from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.decoding import (
     add_model_arguments,
     add_search_arguments,
     decoder_from_arguments,
     model_files,
 )
+from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.grammar.escaping import escape
+from scfg_sampler.pipeline.model import find_model
 from scfg_sampler.translation.decoder import SearchOptions
 from scfg_sampler.translation.kbest import Derivation, KBest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
+    add_tokenized_argument(parser)
     add_search_arguments(parser, SearchOptions())
     group = parser.add_argument_group("output")
     group.add_argument(
@@ -33,18 +37,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_tokenized_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--tokenized",
+        action="store_true",
+        help="text is in the model's tokens: skip the --tokenize and --lowercase of DIR",
+    )
+
+
+def model_steps(arguments: argparse.Namespace) -> TextSteps:
+    if arguments.folder is None or arguments.tokenized:
+        return TextSteps()
+    if steps := find_model(arguments.folder, arguments.system).steps:
+        notice(f"The text is {steps} first, as the model's corpus was.")
+    return steps
+
+
 def run(arguments: argparse.Namespace) -> None:
     if arguments.derivations:
         inputs = [*model_files(arguments), "/dev/stdin"]
         check_output(arguments.derivations, inputs, "--derivations")
     decoder = decoder_from_arguments(arguments)
+    steps = model_steps(arguments)
+    sentences = map(steps.source.apply, _input_lines())
     k = 1 if arguments.kbest is None else arguments.kbest
     with ExitStack() as stack:
         trees = arguments.derivations and stack.enter_context(replacing(arguments.derivations))
-        results = decoder.decode_all(_input_lines(), k, arguments.unique, arguments.threads)
+        results = decoder.decode_all(sentences, k, arguments.unique, arguments.threads)
         for number, result in enumerate(results):
             if arguments.kbest is None:
-                lines = result.texts
+                lines = [steps.target.detokenize(result.texts[0])]
             else:
                 lines = _kbest_lines(number, result, decoder.feature_names)
             sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())

@@ -12,6 +12,7 @@ from scfg_sampler.cli.decoding import (
     decoder_from_arguments,
     model_files,
 )
+from scfg_sampler.cli.translate import add_tokenized_argument, model_steps
 from scfg_sampler.translation.decoder import SearchOptions
 from scfg_sampler.translation.parallel_text import read_parallel
 from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         required=True,
         metavar=("SRC", "REF"),
-        help="a tokenised source text, then one file for each reference translation",
+        help="a source text, then one file for each reference translation",
     )
     parser.add_argument(
         "--encoding", metavar="NAME", default="utf-8", help="of these files (default: utf-8)"
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the weights (default: standard output)",
     )
     add_model_arguments(parser)
+    add_tokenized_argument(parser)
     add_search_arguments(parser, SearchOptions(pop_limit=POP_LIMIT))
     parser.set_defaults(pop_limit=POP_LIMIT)
     add_tuning_arguments(parser)
@@ -82,6 +84,11 @@ def run(arguments: argparse.Namespace) -> None:
     check_output(arguments.out, [*arguments.dev, *model_files(arguments)])
     sources, *references = read_parallel(arguments.dev, arguments.encoding)
     decoder = decoder_from_arguments(arguments)
+    steps = model_steps(arguments)
+    sources, references = (
+        steps.source.apply_all(sources),
+        [*map(steps.target.apply_all, references)],
+    )
     result = tune(decoder, sources, references, threads=arguments.threads, on_pass=_show, **options)
     write_weights(result.weights, arguments.out)
     notice(

@@ -15,6 +15,7 @@ from scfg_sampler.base.npz import (
     saving_arrays,
 )
 from scfg_sampler.corpus.corpus import Corpus, InputFile
+from scfg_sampler.corpus.prepared import Preparation, preparation_of, with_preparation
 from scfg_sampler.grammar._rule_counts import CountTable
 from scfg_sampler.sampling.chain import Snapshot
 from scfg_sampler.sampling.trace import TraceRow
@@ -49,14 +50,14 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
         target=corpus.target,
         links=corpus.links,
         line_numbers=corpus.line_numbers,
-        notes={name: getattr(corpus, name) for name in names},
+        notes={name: getattr(corpus, name) for name in names} | preparation_of(corpus).to_record(),
     )
 
 
 def load_corpus(path: Path) -> Corpus:
     with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
         notes = get_json(arrays, "notes")
-        return Corpus(
+        corpus = Corpus(
             get_rows(arrays, "source"),
             get_rows(arrays, "target"),
             get_rows(arrays, "links"),
@@ -66,6 +67,7 @@ def load_corpus(path: Path) -> Corpus:
             notes["skipped"],
             {option: InputFile(*file) for option, file in notes["inputs"].items()},
         )
+        return with_preparation(corpus, Preparation.from_record(notes))
 
 
 def save_checkpoint(

@@ -8,15 +8,25 @@ from typing import Any
 from scfg_sampler.base.errors import InputError, check_range
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.threads import available_cores
+from scfg_sampler.corpus.aligner import AlignerSettings, OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.held_out import EvaluationSet
+from scfg_sampler.corpus.prepared import preparation_of
 from scfg_sampler.corpus.reader import read_sentences
-from scfg_sampler.grammar.dictionary import Phrase, add_entries, read_entries
+from scfg_sampler.corpus.unaligned import UnalignedText, align_pairs
+from scfg_sampler.grammar.dictionary import Phrase, add_entries
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import open_grammar, save_grammar
-from scfg_sampler.pipeline.experiment_data import ExperimentData, GivenSet, digest, prepare_data
+from scfg_sampler.pipeline.archive import load_corpus, save_corpus
+from scfg_sampler.pipeline.experiment_data import (
+    ExperimentData,
+    GivenSet,
+    digest,
+    prepare_data,
+    read_dictionary,
+)
 from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
 from scfg_sampler.pipeline.job import Callback
@@ -35,6 +45,8 @@ from scfg_sampler.translation.scoring import bleu, compare
 from scfg_sampler.translation.tuning import TuningPass, tune
 from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, read_weights, write_weights
 
+ALIGNED = "aligned.npz"
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -45,7 +57,7 @@ class Experiment:
 
 
 def run_experiment(
-    corpus: Corpus,
+    corpus: Corpus | UnalignedText,
     out: PathLike | None = None,
     *,
     dev: GivenSet = None,
@@ -53,20 +65,28 @@ def run_experiment(
     lm: PathLike | None = None,
     lm_texts: Sequence[PathLike] = (),
     dictionary: PathLike | None = None,
+    aligner: AlignerSettings | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
     ranks: Ranks | None = None,
     overwrite: bool = False,
     on_notice: Callable[[str], None] = lambda message: None,
     on_iteration: Callback | None = None,
+    on_aligner_sweep: OnSweep | None = None,
     **options: Any,
 ) -> Experiment:
     """Builds, tunes and tests each system. The `options` are the fields of `ExperimentSettings`.
 
     The stages that `out` already holds are reused, if their inputs and settings are the same.
     Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling.
+    Unaligned text is aligned with the settings `aligner`, after any sets are held out of it.
     """
     settings = ExperimentSettings(**options)
+    if isinstance(corpus, UnalignedText):
+        corpus, aligner = corpus.pairs, aligner or AlignerSettings()
+    else:
+        aligner = None
+    preparation = preparation_of(corpus)
     threads = available_cores() if threads is None else threads
     check_range("--threads", threads, 1, 1024)
     if lm is not None and (lm_texts or "order" in options):
@@ -76,11 +96,15 @@ def run_experiment(
         corpus, given, lm_texts, encoding, settings.hold_out, settings.hold_out_seed
     )
     ready_lm = None if lm is None else read_arpa(lm)
-    entries = [] if dictionary is None else read_entries(dictionary, encoding)
+    entries = [] if dictionary is None else read_dictionary(dictionary, encoding, preparation.steps)
     for message in data.describe():
         on_notice(message)
     if ready_lm and data.held_out:
         on_notice(f"Note: if {lm} was estimated on the held-out sentences, BLEU is too high.")
+    if preparation.aligner and data.held_out:
+        on_notice("Note: the aligner saw the held-out pairs. Give the unaligned text instead.")
+    if ready_lm and preparation.steps:
+        on_notice(f"Note: {lm} is used as it is, so it must be of {preparation.steps} text.")
 
     inputs: list[PathLike] = [file.path for file in corpus.inputs.values()]
     inputs += [path for s in given.values() if not isinstance(s, EvaluationSet) for path in s or ()]
@@ -90,9 +114,17 @@ def run_experiment(
     with RunFolder(folder).locked():
         ledger = Ledger(folder, corpus.digest(), permissions, on_notice)
         job = _Job(
-            ledger, data, settings, entries, threads, ranks or Ranks(), on_notice, on_iteration
+            ledger,
+            data,
+            settings,
+            entries,
+            threads,
+            ranks or Ranks(),
+            on_notice,
+            on_iteration,
+            on_aligner_sweep,
         )
-        return job.finish(ready_lm)
+        return job.finish(ready_lm, aligner)
 
 
 @dataclass
@@ -105,23 +137,27 @@ class _Job:
     ranks: Ranks
     notice: Callable[[str], None]
     on_iteration: Callback | None
+    on_aligner_sweep: OnSweep | None
 
-    def finish(self, ready_lm: NgramModel | None) -> Experiment:
+    def finish(self, ready_lm: NgramModel | None, aligner: AlignerSettings | None) -> Experiment:
         texts: dict[str, list[str]] = {}
         for name in self.data.held_out:
             sources, [references] = self.data.sets[name]
             texts |= {f"held-out/{name}.source": sources, f"held-out/{name}.target": references}
-        self.ledger.claim([LM, *texts])
+        self.ledger.claim([LM, *texts, *([ALIGNED] if aligner else [])])
         for system in self.settings.systems:
             _, *files = SystemFiles.of(system)
             self.ledger.claim(files if system == HIERO else files + _run_files(system))
 
+        if aligner:
+            self.data = replace(self.data, corpus=self._aligned(aligner))
         lm = self._language_model(ready_lm).outputs[LM]
         stages = {system: self._system(system, lm) for system in self.settings.systems}
         results, signature = self._score(stages)
         summary = {
             "settings": asdict(self.settings),
             "inputs": {option: file._asdict() for option, file in self.data.corpus.inputs.items()},
+            **preparation_of(self.data.corpus).to_record(),
             "training_pairs": len(self.data.corpus),
             "held_out": self.data.held_out,
             "overlap": {name: overlap._asdict() for name, overlap in self.data.overlaps.items()},
@@ -130,6 +166,16 @@ class _Job:
         }
         self.ledger.finish(summary, texts | {RESULTS: tab_separated(results)})
         return Experiment(self.ledger.folder, results, signature)
+
+    def _aligned(self, settings: AlignerSettings) -> Corpus:
+        pairs, path = self.data.corpus, self.ledger.folder / ALIGNED
+
+        def make() -> None:
+            save_corpus(align_pairs(pairs, settings, self.on_aligner_sweep), path)
+
+        options = replace(preparation_of(pairs), aligner=settings).options()
+        self.ledger.run("align", {"text": pairs.digest(), **options}, [ALIGNED], make)
+        return replace(load_corpus(path), inputs=pairs.inputs)
 
     def _language_model(self, ready: NgramModel | None) -> Stage:
         texts, order = self.data.lm_texts, self.settings.order
@@ -164,6 +210,7 @@ class _Job:
             inputs |= asdict(self.settings.hiero)
         else:
             inputs |= {**asdict(self._sampling(system)), "ranks": self.ranks.size}
+            inputs |= preparation_of(self.data.corpus).to_record()
             run("sample", inputs, _run_files(system), self._sample)
         inputs["max_rules"] = self.settings.max_rules
         inputs["dictionary"] = digest([[b" ".join(s).decode() for s in e] for e in self.dictionary])

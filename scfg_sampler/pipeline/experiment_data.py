@@ -19,6 +19,9 @@ from scfg_sampler.corpus.held_out import (
     measure_overlap,
     without_sentences,
 )
+from scfg_sampler.corpus.prepared import preparation_of
+from scfg_sampler.corpus.raw_text import SideSteps, TextSteps
+from scfg_sampler.grammar.dictionary import Phrase, read_entries
 from scfg_sampler.translation.ngram_counts import read_column
 from scfg_sampler.translation.parallel_text import check_references, read_parallel
 
@@ -63,8 +66,10 @@ def prepare_data(
     size: int | None,
     seed: int,
 ) -> ExperimentData:
-    sets = {name: _read_set(name, s, encoding) for name, s in given.items() if s is not None}
-    extra = [read_column(text, encoding) for text in lm_texts]
+    """All other text goes through the steps that the corpus went through."""
+    steps = preparation_of(corpus).steps
+    sets = {name: _read_set(name, s, encoding, steps) for name, s in given.items() if s is not None}
+    extra = [steps.target.apply_to_column(read_column(text, encoding)) for text in lm_texts]
     # The test set is drawn first, so it is the same with a dev set and without.
     missing = [name for name in ("test", "dev") if name not in sets]
     if missing:
@@ -80,6 +85,15 @@ def prepare_data(
     return ExperimentData(corpus, targets, sets, missing, overlaps)
 
 
+def read_dictionary(path: PathLike, encoding: str, steps: TextSteps) -> list[tuple[Phrase, Phrase]]:
+    def after(side: SideSteps, phrase: Phrase) -> Phrase:
+        return tuple(side.apply(b" ".join(phrase).decode()).encode().split())
+
+    given = read_entries(path, encoding)
+    entries = [(after(steps.source, f), after(steps.target, e)) for f, e in given]
+    return list(dict.fromkeys(filter(all, entries)))
+
+
 def digest(*parts: Any) -> str:
     """A SHA-256 of arrays, and of values that JSON can hold."""
     result = hashlib.sha256()
@@ -90,7 +104,9 @@ def digest(*parts: Any) -> str:
     return result.hexdigest()
 
 
-def _read_set(name: str, given: EvaluationSet | Sequence[PathLike], encoding: str) -> EvaluationSet:
+def _read_set(
+    name: str, given: EvaluationSet | Sequence[PathLike], encoding: str, steps: TextSteps
+) -> EvaluationSet:
     if isinstance(given, EvaluationSet):
         data = given
     elif isinstance(given, str) or len(given) < 2:
@@ -99,4 +115,7 @@ def _read_set(name: str, given: EvaluationSet | Sequence[PathLike], encoding: st
         sources, *references = read_parallel(given, encoding)
         data = EvaluationSet(sources, references)
     check_references(f"the {name} source", *data)
-    return data
+    sources, references = data
+    return EvaluationSet(
+        steps.source.apply_all(sources), [*map(steps.target.apply_all, references)]
+    )

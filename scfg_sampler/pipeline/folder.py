@@ -13,6 +13,7 @@ from typing import NamedTuple
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, replacing
 from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.prepared import Preparation, preparation_of
 from scfg_sampler.pipeline.archive import FORMAT_VERSION, check_version, reporting_damage
 from scfg_sampler.sampling.settings import Settings
 
@@ -25,6 +26,7 @@ class Record(NamedTuple):
     file_digests: dict[str, str]
     n_ranks: int
     """The most that any part of the run has used."""
+    preparation: Preparation
 
 
 class RunFolder:
@@ -72,6 +74,7 @@ class RunFolder:
             "approximations": settings.approximations(n_ranks),
             "ranks": n_ranks,
             "inputs": {option: file._asdict() for option, file in corpus.inputs.items()},
+            **preparation_of(corpus).to_record(),
             "corpus": {"pairs": len(corpus), "words": corpus.n_words, "sha256": corpus.digest()},
             "skipped": {
                 why: {"count": len(lines), "lines": lines} for why, lines in corpus.skipped.items()
@@ -97,6 +100,7 @@ class RunFolder:
                 record["corpus"]["sha256"],
                 {option: record["inputs"][option]["sha256"] for option in record["inputs"]},
                 int(record["ranks"]),
+                Preparation.from_record(record),
             )
 
 

@@ -1,13 +1,17 @@
-"""An experiment's folder as a model to translate with."""
+"""The folder of an experiment or of a run as a model to translate with."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler.base.errors import InputError, check_choice
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.corpus.prepared import Preparation
+from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.grammar.store import open_grammar
+from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.ledger import RECORD, read_record, reporting_damage
 from scfg_sampler.translation.arpa import read_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
@@ -35,37 +39,64 @@ class SystemFiles(NamedTuple):
 class ModelFiles(NamedTuple):
     system: str
     grammar: Path
-    lm: Path
-    weights: Path
+    lm: Path | None
+    weights: Path | None
+    """A run has neither."""
     options: SearchOptions
     """Those that the experiment translated with."""
+    steps: TextSteps
 
 
 @dataclass(frozen=True)
 class Model:
     system: str
     grammar: Grammar
-    lm: NgramModel
-    weights: dict[str, float]
+    lm: NgramModel | None
+    weights: dict[str, float] | None
     options: SearchOptions
+    steps: TextSteps
 
-    def decoder(self) -> Decoder:
-        return Decoder(self.grammar, self.lm, self.weights, self.options)
+    def decoder(self) -> "ModelDecoder":
+        return ModelDecoder(self)
+
+
+class ModelDecoder(Decoder):
+    """`translate` and `translate_all` take and give text as the corpus was before its steps.
+
+    `decode`, `decode_all` and tuning work on the model's own tokens.
+    """
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.grammar, model.lm, model.weights, model.options)
+        self.steps = model.steps
+
+    def translate(self, sentence: str) -> str:
+        return self.steps.target.detokenize(super().translate(self.steps.source.apply(sentence)))
+
+    def translate_all(self, sentences: Iterable[str], threads: int = 1) -> Iterator[str]:
+        results = self.decode_all(map(self.steps.source.apply, sentences), threads=threads)
+        return (self.steps.target.detokenize(result.texts[0]) for result in results)
 
 
 def load_model(folder: PathLike, system: str | None = None) -> Model:
-    """A tuned system of a finished experiment: by default, the one with the best dev BLEU."""
+    """A tuned system of a finished experiment: by default, the one with the best dev BLEU.
+
+    Or a run's grammar, with no language model and untuned weights.
+    """
     files = find_model(folder, system)
-    weights, grammar = read_weights(files.weights), open_grammar(files.grammar)
-    return Model(files.system, grammar, read_arpa(files.lm), weights, files.options)
+    weights = read_weights(files.weights) if files.weights else None
+    lm = read_arpa(files.lm) if files.lm else None
+    return Model(files.system, load_grammar(files.grammar), lm, weights, files.options, files.steps)
 
 
 def find_model(folder: PathLike, system: str | None = None) -> ModelFiles:
     path = Path(folder)
     if not (path / RECORD).is_file():
+        if RunFolder(path).record.is_file():
+            return _model_of_run(RunFolder(path), system)
         raise InputError(
-            f"{path} is not a folder with an {RECORD}. Give the --out folder of scfg experiment, "
-            "or name the parts with --grammar, --lm and --weights."
+            f"{path} is not a folder with an {RECORD} or a run.json. Give the --out folder of "
+            "scfg experiment or scfg-sample, or name the parts with --grammar, --lm and --weights."
         )
     summary = read_record(path).summary
     if summary is None:
@@ -75,13 +106,26 @@ def find_model(folder: PathLike, system: str | None = None) -> ModelFiles:
         if system is None:
             system = max(dev_bleu, key=dev_bleu.__getitem__)
         options = SearchOptions(**summary["settings"]["search"])
+        steps = Preparation.from_record(summary).steps
     check_choice("--system", system, dev_bleu)
     files = SystemFiles.of(system)
-    return ModelFiles(system, path / files.grammar, path / LM, path / files.weights, options)
+    return ModelFiles(system, path / files.grammar, path / LM, path / files.weights, options, steps)
+
+
+def _model_of_run(run: RunFolder, system: str | None) -> ModelFiles:
+    record = run.read_record()
+    schedule, steps = record.settings.schedule, record.preparation.steps
+    check_choice("--system", system or schedule, [schedule])
+    if not run.grammar.exists():
+        raise InputError(
+            f"{run.path} has no grammar yet. Finish it: scfg-sample --out {run.path} --resume"
+        )
+    return ModelFiles(schedule, run.grammar, None, None, SearchOptions(), steps)
 
 
 def experiment_files(folder: PathLike) -> list[Path]:
-    """Those that an experiment has written in `folder`, if any has."""
+    """Those that an experiment or a run has written in `folder`, if any has."""
     path = Path(folder)
-    names = [RECORD, *read_record(path).files] if (path / RECORD).is_file() else []
-    return [path / name for name in names]
+    if not (path / RECORD).is_file():
+        return RunFolder(path).files()
+    return [path / name for name in (RECORD, *read_record(path).files)]

@@ -4,23 +4,31 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, save_corpus
-from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.corpus.prepared import Preparation, preparation_of
+from scfg_sampler.corpus.unaligned import UnalignedText
+from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, load_corpus, save_corpus
+from scfg_sampler.pipeline.folder import Record, RunFolder
 from scfg_sampler.sampling.settings import Settings, option_name
 
 _MAY_CHANGE = ("iters", "exchanges")
 
 
-def start_run(
-    folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: bool, n_ranks: int
-) -> None:
-    if (files := folder.files()) and not overwrite:
+def check_free(folder: RunFolder) -> None:
+    if files := folder.files():
         raise InputError(
             f"{folder.path} already holds a run ({files[-1].name}). Give another --out, "
             "or continue it with --resume, or replace it with --overwrite."
         )
-    for path in files:
+
+
+def start_run(
+    folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: bool, n_ranks: int
+) -> None:
+    if not overwrite:
+        check_free(folder)
+    for path in folder.files():
         path.unlink()
     folder.write_record(corpus, settings, n_ranks)
     save_corpus(corpus, folder.corpus)
@@ -37,17 +45,10 @@ def resume_run(
         for name, old in asdict(record.settings).items()
         if name not in _MAY_CHANGE and getattr(settings, name) != old
     ]
+    changes += _other_preparation(record.preparation, preparation_of(corpus))
     if corpus.digest() != record.corpus_digest:
-        changes += [
-            f"--{option} {file.path} is not the file that was read"
-            for option, file in corpus.inputs.items()
-            if file.sha256 != record.file_digests.get(option)
-        ] or ["the corpus is not the same"]
-    if changes:
-        raise InputError(
-            f"cannot resume {folder.path}: {'; '.join(changes)}. Give what the run had, "
-            "or start a new run with another --out."
-        )
+        changes += _other_files(corpus, record)
+    _refuse(folder, changes)
     checkpoint = load_checkpoint(folder.checkpoint) if folder.checkpoint.exists() else None
     if checkpoint and checkpoint.snapshot.iteration > settings.iters:
         done = checkpoint.snapshot.iteration
@@ -58,3 +59,43 @@ def resume_run(
     if not folder.corpus.exists():
         save_corpus(corpus, folder.corpus)
     return settings, checkpoint
+
+
+def stored_corpus(folder: RunFolder, wanted: Preparation) -> Corpus:
+    """The run's own corpus, if it was made with the steps and aligner's settings `wanted`."""
+    _refuse(folder, _other_preparation(folder.read_record().preparation, wanted))
+    return load_corpus(folder.corpus)
+
+
+def stored_links(folder: RunFolder, text: UnalignedText, aligner: AlignerSettings) -> Corpus:
+    """What aligning `text` gave when the run began."""
+    record = folder.read_record()
+    corpus = stored_corpus(folder, replace(preparation_of(text.pairs), aligner=aligner))
+    if text.pairs.digest() != record.preparation.text_sha256:
+        _refuse(folder, _other_files(text.pairs, record))
+    return corpus
+
+
+def _other_preparation(old: Preparation, new: Preparation) -> list[str]:
+    before, after = old.options(), new.options()
+    return [
+        f"{option_name(name)} was {before[name]}, not {after[name]}"
+        for name in before
+        if name in after and after[name] != before[name]
+    ]
+
+
+def _other_files(corpus: Corpus, record: Record) -> list[str]:
+    return [
+        f"--{option} {file.path} is not the file that was read"
+        for option, file in corpus.inputs.items()
+        if file.sha256 != record.file_digests.get(option)
+    ] or ["the corpus is not the same"]
+
+
+def _refuse(folder: RunFolder, changes: list[str]) -> None:
+    if changes:
+        raise InputError(
+            f"cannot resume {folder.path}: {'; '.join(changes)}. Give what the run had, "
+            "or start a new run with another --out."
+        )

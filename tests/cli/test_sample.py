@@ -61,7 +61,7 @@ def test_resume_needs_only_the_folder(capsys):
         ("--bitext bad", "bad, line 1: link 0-3 is out of range"),
         ("--bitext nowhere", "nowhere: No such file"),
         ("--bitext .", "Is a directory"),
-        ("--source in", "needs --target and --alignment"),
+        ("--source in", "needs --target"),
         ("--source in --bitext in", "either --bitext"),
         ("--alpha -1", "--alpha cannot be -1"),
         ("--resume", "--resume needs --out"),

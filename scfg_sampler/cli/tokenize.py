@@ -1,0 +1,34 @@
+"""`scfg tokenize`."""
+
+import argparse
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.files import check_output, packing
+from scfg_sampler.corpus.raw_text import SideSteps
+from scfg_sampler.corpus.reader import read_sentences
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("language", metavar="LANG", help="a code such as en or de")
+    parser.add_argument(
+        "text", metavar="TEXT", nargs="?", default="/dev/stdin", help="default: standard input"
+    )
+    parser.add_argument("--lowercase", action="store_true", help="after tokenising")
+    parser.add_argument("--reverse", action="store_true", help="detokenise instead")
+    parser.add_argument(
+        "--encoding", metavar="NAME", default="utf-8", help="of the text (default: utf-8)"
+    )
+    parser.add_argument(
+        "--out", metavar="FILE", default="/dev/stdout", help="default: standard output"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    steps = SideSteps(arguments.language, arguments.lowercase)
+    if arguments.reverse and arguments.lowercase:
+        raise InputError("--reverse cannot restore case: leave out --lowercase")
+    check_output(arguments.out, [arguments.text])
+    convert = steps.detokenize if arguments.reverse else steps.apply
+    sentences = read_sentences(arguments.text, arguments.encoding)
+    with packing(arguments.out) as stream:
+        stream.writelines(f"{convert(sentence)}\n".encode() for sentence in sentences)

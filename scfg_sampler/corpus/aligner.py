@@ -1,0 +1,99 @@
+"""Word links from sil-thot's eflomal model (Östling and Tiedemann 2016), run in both directions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+from itertools import chain
+
+import numpy as np
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Ids
+from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.corpus.columns import Column
+from scfg_sampler.corpus.links import pack_links
+from scfg_sampler.corpus.raw_text import rows_of
+from scfg_sampler.corpus.symmetrise import symmetrise
+
+MAX_ALIGNED_WORDS = 1024
+"""The aligner leaves a pair with a longer side unlinked."""
+
+OnSweep = Callable[[int, int], object]
+"""Is told how many of the aligner's sweeps are done, and how many there are."""
+
+
+@dataclass(frozen=True)
+class AlignerSettings:
+    seed: int = 0
+    samplers: int = 1
+    """Independent chains in each direction, whose marginals are summed."""
+    stem: int = 5
+    """The aligner sees this many characters of each word, in lower case; or all, with 0."""
+
+    def __post_init__(self) -> None:
+        check_range("--align-seed", self.seed, 0, 2**32 - 1)
+        check_range("--align-samplers", self.samplers, 1, 64)
+        check_range("--align-stem", self.stem, 0, 1000)
+
+
+def aligner_version() -> str:
+    """Refuses if the aligner is not installed."""
+    try:
+        return version("sil-thot")
+    except PackageNotFoundError:
+        raise InputError(
+            "the text has no word links, and the aligner that makes them is not installed. "
+            "Run pip install 'scfg-sampler[align]', or give links that you have with --alignment."
+        ) from None
+
+
+def make_links(
+    source: Column, target: Column, settings: AlignerSettings, on_sweep: OnSweep | None = None
+) -> Sequences:
+    """Each pair's links by grow-diag-final-and: packed, sorted and distinct."""
+    report = on_sweep or (lambda done, total: None)
+    sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))
+    targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
+    forward = _packed(target.lines, sources, _positions(target.lines))
+    reverse = _packed(source.lines, _positions(source.lines), targets)
+    return symmetrise(forward, reverse)
+
+
+def _choose(given: Column, emitted: Column, settings: AlignerSettings, report: OnSweep) -> Ids:
+    """For each token of `emitted`, the position in `given` that it is linked to, or −1."""
+    from thot.alignment import EflomalAlignmentModel
+
+    model = EflomalAlignmentModel()
+    # Each chain has a generator of its own, so the number of OpenMP threads changes no link.
+    model.seed, model.num_samplers = settings.seed, settings.samplers
+    model.deterministic = settings.samplers == 1  # only turns the threads off
+    model.emit_training_alignments = True
+    for pair in zip(_stems(given, settings.stem), _stems(emitted, settings.stem), strict=True):
+        model.add_sentence_pair(*pair)
+    model.start_training()
+    for sweep in range(model.scheduled_iterations):
+        model.train()
+        report(sweep + 1, model.scheduled_iterations)
+    model.end_training()
+    rows = (model.get_training_alignment(n)[1].to_list() for n in range(len(emitted.lines)))
+    return np.fromiter(chain.from_iterable(rows), np.int32, len(emitted.lines.values)) - 1
+
+
+def _stems(text: Column, length: int) -> Iterator[list[str]]:
+    """Stems go by number, since the aligner reserves words such as NULL and UNKNOWN_WORD."""
+    numbers: dict[str, str] = {}
+    names = [
+        numbers.setdefault(w.lower()[: length or None], str(len(numbers))) for w in text.tokens
+    ]
+    return rows_of(text.lines, names)
+
+
+def _positions(lines: Sequences) -> Ids:
+    starts = np.repeat(lines.offsets[:-1], lines.lengths())
+    return (np.arange(len(starts)) - starts).astype(np.int32)
+
+
+def _packed(lines: Sequences, i: Ids, j: Ids) -> Sequences:
+    """The links i-j, of which each token of `lines` has one or none."""
+    is_link = (i >= 0) & (j >= 0)
+    return pack_links(lines.row_numbers()[is_link], i[is_link], j[is_link], len(lines))

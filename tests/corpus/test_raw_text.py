@@ -1,0 +1,55 @@
+import pytest
+
+from scfg_sampler import InputError, TextSteps, corpus_from_pairs, lowercase_corpus
+from scfg_sampler.base.files import TextFile
+from scfg_sampler.corpus.columns import Column
+from scfg_sampler.corpus.prepared import preparation_of
+from scfg_sampler.corpus.raw_text import SideSteps, sentences_of
+
+
+@pytest.mark.parametrize(
+    ("language", "raw", "tokens", "joined"),
+    [
+        (
+            "en",
+            "Mr. Lee said, “Don’t pay $5,300.”\r\n",
+            'mr. lee said , " don \'t pay $ 5,300 . "',
+            'mr. lee said, "don\'t pay $5,300."',
+        ),
+        ("en", "It rains. We stay.", "it rains . we stay .", "it rains. we stay."),
+        ("fr", "L'e\u0301te\u0301\u00a0!", "l' été !", "l'été !"),
+        ("de", "A&B [x] &amp", "a & b [ x ] & amp", "a & b [x] & amp"),
+        ("de", "", "", ""),
+    ],
+)
+def test_text_goes_to_tokens_and_back(language, raw, tokens, joined):
+    steps = SideSteps(language, lowercase=True)
+    assert steps.apply(raw) == tokens
+    assert steps.detokenize(tokens) == joined
+
+
+@pytest.mark.parametrize("steps", [SideSteps("en"), SideSteps(None, True), SideSteps("en", True)])
+def test_a_column_keeps_its_lines(steps):
+    lines = ["The cat, the Cat.", "", "one\u2028Two\x85three\x1c", "\u00a0", "ΟΔΟΣ."]
+    column = Column.of(TextFile("f", "\n".join(lines).encode(), ""))
+    after = steps.apply_to_column(column)
+    assert list(sentences_of(after)) == steps.apply_all(lines)
+    assert len(set(after.tokens)) == len(after.tokens)
+
+
+def test_each_side_has_its_language():
+    steps = TextSteps(("fr", "en"))
+    assert (steps.source.apply("d'or"), steps.target.apply("d'or")) == ("d' or", "d 'or")
+
+
+@pytest.mark.parametrize("languages", ["de", ("de",), ("German", "en"), ("de", "train.en")])
+def test_languages_are_two_codes(languages):
+    with pytest.raises(InputError, match="language"):
+        TextSteps(languages)
+
+
+def test_lowercasing_a_corpus_keeps_its_links():
+    corpus = lowercase_corpus(corpus_from_pairs([("Z z A", "B", "2-0"), ("a", "b C", "0-1")]))
+    same = corpus_from_pairs([("z z a", "b", "2-0"), ("a", "b c", "0-1")])
+    assert corpus.digest() == same.digest()
+    assert preparation_of(corpus).steps == TextSteps(lowercase=True)
