@@ -35,7 +35,15 @@ def parse_bitext(text: TextFile) -> ParallelText:
     if _most_match(_LINKS, lines[2::3]):
         return parse_comtrans(text)
     n_barred = sum(_BARS.search(line) is not None for line in lines)
-    if n_barred >= sum(b"\t" in line for line in lines):
+    n_tabbed = sum(b"\t" in line for line in lines)
+    if not n_barred and not n_tabbed:
+        raise line_error(
+            text.name,
+            0,
+            "expected 'source ||| target ||| links', with a space on each side of |||, or the "
+            "same with tabs, or a comtrans or GIZA++ A3 file.",
+        )
+    if n_barred >= n_tabbed:
         return _from_fields(text.name, list(map(_BARS.split, lines)), " ||| ")
     return _from_fields(text.name, _unquoted([line.split(b"\t") for line in lines]), "<tab>")
 

@@ -191,6 +191,8 @@ def test_aligned_sents():
         ({"bitext": "a ||| A\n"}, "bitext has no links.*--alignment"),
         ({"bitext": "a ||| A\nb ||| B\n", "alignment": "0-0"}, "alignment, line 2: .*counts"),
         ({"bitext": naacl(SMALL)}, "bitext holds only links"),
+        ({"bitext": "a,A,0-0\n"}, "bitext, line 1: expected .*tabs.*comtrans"),
+        ({"bitext": "a\u00a0b c ||| A ||| 2-0 3-1"}, "bitext, line 1: link 2-0 .*holds U.00A0"),
         ({"bitext": " \n"}, "bitext is empty"),
     ],
 )
