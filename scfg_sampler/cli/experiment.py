@@ -16,7 +16,6 @@ from scfg_sampler.cli.sample import add_settings_arguments, given_settings
 from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.held_out import MOST_HELD_OUT
-from scfg_sampler.pipeline.experiment import run_experiment
 from scfg_sampler.pipeline.experiment_settings import (
     HIERO,
     HIERO_PRESET,
@@ -87,6 +86,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from scfg_sampler.pipeline.experiment import run_experiment  # not needed for --help
+
     options = {n: v for n, v in vars(arguments).items() if n in _PLAIN_SETTINGS and v is not None}
     options["sampling"] = Settings(**given_settings(arguments))
     options["search"] = replace(ExperimentSettings.search, **given_search_options(arguments))

@@ -115,7 +115,10 @@ def run(arguments: argparse.Namespace) -> None:
 def _corpus(arguments: argparse.Namespace) -> Corpus:
     folder = RunFolder(arguments.out) if arguments.out else None
     if folder and arguments.resume and folder.record.exists():
-        fill_in_from(folder.read_record().preparation, arguments)
+        own = folder.read_record().preparation
+        if own.aligner and arguments.alignment:
+            raise InputError(f"{folder.path} made its own links: resume it without --alignment")
+        fill_in_from(own, arguments)
     elif folder and not arguments.overwrite:
         check_free(folder)  # before the aligner's work
     if not (folder and arguments.resume and folder.corpus.exists()):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import PackageNotFoundError, version
 from itertools import chain
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.links import pack_links
 from scfg_sampler.corpus.raw_text import rows_of
@@ -39,8 +39,8 @@ class AlignerSettings:
 def aligner_version() -> str:
     """Refuses if the aligner is not installed."""
     try:
-        return version("sil-thot")
-    except PackageNotFoundError:
+        return package_version("sil-thot")
+    except ModuleNotFoundError:
         raise InputError(
             "the text has no word links, and the aligner that makes them is not installed. "
             "Run pip install 'scfg-sampler[align]', or give links that you have with --alignment."

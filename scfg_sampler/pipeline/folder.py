@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.prepared import Preparation, preparation_of
 from scfg_sampler.pipeline.archive import FORMAT_VERSION, check_version, reporting_damage
@@ -69,7 +69,7 @@ class RunFolder:
     def write_record(self, corpus: Corpus, settings: Settings, n_ranks: int) -> None:
         record = {
             "format_version": FORMAT_VERSION,
-            "package_version": version("scfg-sampler"),
+            "package_version": package_version(),
             "settings": asdict(settings),
             "approximations": settings.approximations(n_ranks),
             "ranks": n_ranks,

@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, replacing
 from scfg_sampler.base.npz import damage_as_input_error, require_version
+from scfg_sampler.base.versions import package_version
 from scfg_sampler.pipeline.results import RESULTS
 
 RECORD = "experiment.json"
@@ -116,7 +116,7 @@ class Ledger:
         self, name: str, inputs: Facts, files: Iterable[str], make: Callable[[], Facts | None]
     ) -> Stage:
         """Calls `make`, unless the claimed `files` are there and came from the same `inputs`."""
-        inputs = json.loads(json.dumps({**inputs, "package_version": version("scfg-sampler")}))
+        inputs = json.loads(json.dumps({**inputs, "package_version": package_version()}))
         found = {file: self._found.get(file) for file in files}
         stage = self.record.stages.get(name)
         if stage and stage.inputs == inputs and stage.outputs == found:
@@ -154,7 +154,7 @@ class Ledger:
         self._save()
 
     def _save(self) -> None:
-        versions = {"format_version": FORMAT_VERSION, "package_version": version("scfg-sampler")}
+        versions = {"format_version": FORMAT_VERSION, "package_version": package_version()}
         write_lines(self.folder / RECORD, [json.dumps(versions | asdict(self.record), indent=2)])
 
 

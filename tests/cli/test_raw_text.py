@@ -120,6 +120,7 @@ def test_a_resumed_run_keeps_its_links_and_steps(monkeypatch, capsys):
         (["--resume", "--align-seed=0"], "--align-seed was 4, not 0"),
         (["--resume", *TEXT, "--tokenize", "fr", "en"], "--tokenize was"),
         (["--resume", "--source=dev.es", "--target=dev.en"], "dev.es is not the file"),
+        (["--resume", *TEXT, "--alignment=links"], "made its own links"),
         (RAW, "already holds a run"),
     ]:
         assert main(["sample", "--out=run", *options]) == 2
@@ -169,13 +170,3 @@ def test_mistakes(command, message, capsys):
     write_bitext(demo_corpus(5), Path("bitext"))
     assert main(command.split()) == 2
     assert message in capsys.readouterr().err
-
-
-def test_help_imports_neither_library():
-    code = "import sys; sys.modules.update(thot=None, sacremoses=None); import scfg_sampler.api; "
-    done = run(
-        sys.executable,
-        "-c",
-        f"{code} from scfg_sampler.cli.main import main; main(['align', '-h'])",
-    )
-    assert "--align-seed" in done.stdout

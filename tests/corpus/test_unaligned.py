@@ -114,6 +114,6 @@ def test_a_missing_aligner_is_named(monkeypatch):
     def missing(name):
         raise PackageNotFoundError(name)
 
-    monkeypatch.setattr(aligner, "version", missing)
+    monkeypatch.setattr(aligner, "package_version", missing)
     with pytest.raises(InputError, match=r"pip install 'scfg-sampler\[align\]'"):
         unaligned_from_pairs([("a", "b")])
