@@ -18,6 +18,9 @@ from scfg_sampler.sampling.trace import TraceRow, write_trace
 
 Callback = Callable[[Chain, TraceRow], object]
 
+_LONG_SWEEP_SECONDS = 0.5
+"""A shorter sweep is finished after a signal. That spares it a snapshot to go back to."""
+
 
 class Share(NamedTuple):
     """What a rank starts from."""
@@ -85,14 +88,20 @@ class Job:
             while True:
                 wants_checkpoint = self.report(seconds)
                 is_done = self.chain.iteration == self.settings.iters
-                votes = self.ranks.all_gather((max(received, default=0), wants_checkpoint))
-                stop = 0 if is_done else max(number for number, _ in votes)
+                is_long = not 0 < seconds < _LONG_SWEEP_SECONDS
+                votes = self.ranks.all_gather((max(received, default=0), wants_checkpoint, is_long))
+                stop = 0 if is_done else max(number for number, _, _ in votes)
                 if self.is_saved and (is_done or stop or votes[0][1]):
-                    self.save()
+                    self.save(self.chain.snapshot())
                 if is_done or stop:
                     return stop
+                before = self.chain.snapshot() if self.is_saved and votes[0][2] else None
                 start = time.perf_counter()
-                self.chain.sweep()
+                if before is None:
+                    self.chain.sweep()
+                elif not self.chain.sweep(lambda: bool(received)):
+                    self.save(before)
+                    return max(self.ranks.all_gather(max(received, default=0)))
                 seconds = time.perf_counter() - start
                 self.average.observe(self.chain.state.derivations, self.chain.iteration)
 
@@ -100,8 +109,8 @@ class Job:
         """Called for each state, with its sweep's time. Returns whether a checkpoint is due."""
         return False
 
-    def save(self) -> None:
-        list(self.ranks.gather(self.chain.snapshot))
+    def save(self, snapshot: Snapshot) -> None:
+        list(self.ranks.gather(lambda: snapshot))
         list(self.ranks.gather(self.average.counts.table))
 
     def total_counts(self) -> tuple[CountTable, int]:
@@ -149,10 +158,10 @@ class RootJob(Job):
             self.trace_timer.restart(start)
         return self.checkpoint_timer.is_due()
 
-    def save(self) -> None:
+    def save(self, snapshot: Snapshot) -> None:
         assert self.folder is not None
         start = time.monotonic()
-        first, *others = self.ranks.gather(self.chain.snapshot)
+        first, *others = self.ranks.gather(lambda: snapshot)
         tables = self.ranks.gather(self.average.counts.table)
         save_checkpoint(first.followed_by(others), tables, self.trace, self.folder.checkpoint)
         write_trace(self.trace, self.folder.trace)

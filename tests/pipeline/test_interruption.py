@@ -10,6 +10,7 @@ import pytest
 
 from scfg_sampler import demo_corpus, sample
 from scfg_sampler.pipeline.archive import load_checkpoint
+from scfg_sampler.sampling import chain
 
 from support.processes import SAMPLE, mpirun, run, start, wait_for, write_bitext
 
@@ -66,6 +67,25 @@ def test_a_signal_saves_a_checkpoint(number, n_ranks):
     if not n_ranks:
         assert process.returncode == 128 + number
         finish_and_compare(saved_iteration() + 3)
+
+
+@pytest.mark.parametrize("done", [0, 10])
+def test_a_signal_in_a_long_sweep_goes_back_to_its_start(done, monkeypatch):
+    sweep, firsts = chain.sweep, []
+
+    def signalling(state, moves, bits, first, last):
+        firsts.append(first)
+        sweep(state, moves, bits, first, last)
+        if firsts.count(0) > done and last > 100:
+            signal.raise_signal(signal.SIGINT)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(chain, "sweep", signalling)
+        patch.setattr("scfg_sampler.pipeline.job._LONG_SWEEP_SECONDS", 0)
+        with pytest.raises(KeyboardInterrupt, match=f"stopped at iteration {done}\\."):
+            sample(CORPUS, out="run")
+    assert saved_iteration() == done
+    finish_and_compare(15)
 
 
 def test_a_full_disk_leaves_the_last_checkpoint():
