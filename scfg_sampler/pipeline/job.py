@@ -110,8 +110,12 @@ class Job:
         return False
 
     def save(self, snapshot: Snapshot) -> None:
-        list(self.ranks.gather(lambda: snapshot))
+        self.whole_snapshot(snapshot)
         list(self.ranks.gather(self.average.counts.table))
+
+    def whole_snapshot(self, own: Snapshot) -> Snapshot:
+        """On the root, that of all ranks."""
+        return own.followed_by(list(self.ranks.gather(lambda: own))[1:])
 
     def total_counts(self) -> tuple[CountTable, int]:
         """Ends the job. On the root, the counts of all ranks, and the number of samples."""
@@ -161,9 +165,9 @@ class RootJob(Job):
     def save(self, snapshot: Snapshot) -> None:
         assert self.folder is not None
         start = time.monotonic()
-        first, *others = self.ranks.gather(lambda: snapshot)
+        snapshot = self.whole_snapshot(snapshot)
         tables = self.ranks.gather(self.average.counts.table)
-        save_checkpoint(first.followed_by(others), tables, self.trace, self.folder.checkpoint)
+        save_checkpoint(snapshot, tables, self.trace, self.folder.checkpoint)
         write_trace(self.trace, self.folder.trace)
         self.checkpoint_timer.restart(start)
 
@@ -172,4 +176,5 @@ def assist(ranks: Ranks) -> None:
     """What each rank but the root does."""
     job = Job(ranks, ranks.scatter(None))
     if not job.run():
+        job.whole_snapshot(job.chain.snapshot())
         job.total_counts()

@@ -19,6 +19,7 @@ from scfg_sampler.pipeline.job import Callback, RootJob, assist, share_out
 from scfg_sampler.pipeline.opening import resume_run, start_run
 from scfg_sampler.report.convergence import plot_convergence
 from scfg_sampler.sampling.ranks import Ranks
+from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.trace import TraceRow
 
@@ -29,6 +30,11 @@ class Run:
     grammar: Grammar
     trace: list[TraceRow] = field(repr=False)
     folder: Path | None
+    derivations: Sample = field(repr=False)
+    """Those of the last iteration."""
+
+    def _repr_html_(self) -> str:
+        return self.grammar._repr_html_()
 
 
 def sample(
@@ -69,6 +75,7 @@ def sample(
             job = RootJob(team, share, trace, folder, checkpoint_every, on_iteration)
             del checkpoint, share
             if not (signal_number := job.run()):
+                last = Sample(corpus, job.whole_snapshot(job.chain.snapshot()), settings.max_span)
                 table, n_samples = job.total_counts()
         if signal_number:
             raise Stopped(
@@ -82,4 +89,4 @@ def sample(
             title = f"{settings.schedule} schedule, {settings.model} model, {len(corpus):,} pairs"
             plot_convergence(trace, title, folder.plot)
             folder.mark_finished(len(grammar))
-    return Run(settings, grammar, trace, folder.path if folder else None)
+    return Run(settings, grammar, trace, folder.path if folder else None, last)

@@ -21,7 +21,8 @@ def made(tmp_path_factory):
     def keep(chain, row):
         last[row.iteration] = chain.derivation(1)
 
-    sample(read_bitext(folder / "in"), out=folder / "run", iters=12, on_iteration=keep)
+    run = sample(read_bitext(folder / "in"), out=folder / "run", iters=12, on_iteration=keep)
+    assert run.derivations[1].cuts == last[12].cuts != last[0].cuts
     return folder, last[12]
 
 
