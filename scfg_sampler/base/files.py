@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from xopen import xopen
-
 from scfg_sampler.base.errors import InputError
 
 PathLike = str | os.PathLike[str]
@@ -75,6 +73,8 @@ def open_input(path: PathLike) -> io.BufferedReader:
 
 @contextmanager
 def _unpacking(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
+    from xopen import xopen  # slow to import, and --help has no need of it
+
     try:
         with xopen(file, "rb", threads=0) as stream:
             yield stream
@@ -146,6 +146,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 @contextmanager
 def packing(path: PathLike) -> Iterator[BinaryIO]:
     """As `replacing`, and compressed if the name ends in .gz, .bz2 or .xz."""
+    from xopen import xopen
+
     suffix = Path(path).suffix
     with replacing(path) as stream:
         if suffix in PACKED_SUFFIXES:

@@ -7,11 +7,11 @@ so it cannot be stale. Any failure here costs only the time to parse the file.
 import hashlib
 import os
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import is_stream, open_input
+from scfg_sampler.base.versions import version
 from scfg_sampler.grammar.reading import Reading, read_grammar
 from scfg_sampler.grammar.store import STORE_VERSION, open_grammar, read_note, save_grammar
 
