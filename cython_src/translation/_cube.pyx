@@ -21,6 +21,8 @@ cdef enum:
 # scored only if that reaches the top. Most rules of a large group are then never looked at.
 # At 1 the search misses translations that scoring every corner finds; above 2 it only slows down.
 cdef double OPTIMISM = 2
+# Below this pop limit the corners would take most of the time, so optimism shrinks in proportion.
+cdef double FULL_OPTIMISM_POPS = 100
 
 
 cdef inline uint64_t _pack(Boundary boundary) noexcept nogil:
@@ -59,7 +61,7 @@ cdef class CubePruner:
     def __init__(self, Hypergraph graph not None, Productions rules not None, int pop_limit):
         self.graph, self.rules, self.lm, self.pop_limit = graph, rules, rules.lm, pop_limit
         self.lm_weight = rules.own_weights[LANGUAGE_MODEL]
-        self.optimism = OPTIMISM * fabs(self.lm_weight)
+        self.optimism = OPTIMISM * min(1, pop_limit / FULL_OPTIMISM_POPS) * fabs(self.lm_weight)
         self.joins.resize(1 << JOIN_BITS)
         self.by_boundary.resize(4 << (<object>pop_limit).bit_length())
 

@@ -20,8 +20,8 @@ DEFAULT_WEIGHTS = {
     "Dictionary": 0.0,
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
-    "WordPenalty": -0.4,
-    "Glue": 0.0,
+    "WordPenalty": -0.5,
+    "Glue": -0.1,
     "PassThrough": -1.0,
 }
 """For this package's own grammars: where tuning starts, and what is used without it."""

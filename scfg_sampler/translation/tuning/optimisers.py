@@ -132,6 +132,12 @@ def move_towards(pool: Pool, weights: Floats, target: Floats, share: float) -> F
     return np.where(units > 0, weights + share * (target - weights), weights)
 
 
+def relative_size(pool: Pool, move: Floats, weights: Floats) -> float:
+    """How much a move changes the candidates' scores, against their spread. Never 0."""
+    units = inverse_spreads(pool)
+    return _size(move, units) / _size(weights, units)
+
+
 def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
     """Moves the weight of the word penalty alone, to a length ratio of about 1.
 

@@ -12,11 +12,22 @@ from scfg_sampler.translation.decoder import Decoder
 from scfg_sampler.translation.parallel_text import Text, check_references
 from scfg_sampler.translation.tuning._bleu import corpus_bleu
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
-from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length, move_towards
+from scfg_sampler.translation.tuning.optimisers import (
+    METHODS,
+    fit_length,
+    move_towards,
+    relative_size,
+)
 
 STEP = 0.5
 """How far a pass moves towards the optimiser's weights. A pool tells little of weights far from
 those that filled it, and with whole steps the length ratio swings from pass to pass."""
+RADIUS = 0.25
+"""The longest move at first, relative to the weights. A longer one can let in translations that
+the pool knows nothing of, such as those that repeat a word without end."""
+CLEAR = 1.0
+"""A pass this much BLEU above all before it doubles the radius. One this much below the best
+halves it, and the next move starts from the best."""
 PATIENCE = 3
 POP_LIMIT = 30
 """The commands' pop limit while they tune. The weights hold for a wider search."""
@@ -92,7 +103,7 @@ def tune(
     rng = np.random.default_rng(settings.seed)
     names = decoder.feature_names
     candidates = Candidates(references, len(names))
-    result = Tuning([])
+    result, radius = Tuning([]), RADIUS
     while True:
         translations, stats = [], []
         lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=threads)
@@ -109,13 +120,19 @@ def tune(
             len(pool),
             time.perf_counter() - start,
         )
+        gain = latest.bleu - result.bleu if result.passes else 0
         result.passes.append(latest)
         on_pass(latest)
         if latest.number == settings.passes or _has_stalled(result.passes, settings.tolerance):
             break
+        if gain > CLEAR:
+            radius *= 2
+        elif gain < -CLEAR:
+            latest, radius = result.best, radius / 2
         weights = np.array([*latest.weights.values()])
-        weights = move_towards(pool, weights, METHODS[settings.method](pool, weights, rng), STEP)
-        weights = fit_length(pool, weights, names.index("WordPenalty"))
+        target = move_towards(pool, weights, METHODS[settings.method](pool, weights, rng), STEP)
+        move = fit_length(pool, target, names.index("WordPenalty")) - weights
+        weights += move * min(1, radius / relative_size(pool, move, weights))
         decoder.set_weights(dict(zip(names, weights.tolist(), strict=True)))
     decoder.set_weights(result.weights)
     return result
