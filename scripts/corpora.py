@@ -1,8 +1,10 @@
-"""What the scripts share: where the corpora lie, and how a command is timed."""
+"""What the scripts share: where the corpora lie, how a run is kept, and how a command is timed."""
 
 import argparse
+import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import time
@@ -10,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DEFAULT_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 
 class Usage(NamedTuple):
@@ -25,6 +28,36 @@ def add_data_argument(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_DATA,
         help="holds a folder NAME-SRC-TGT for each corpus, with train.{SRC,TGT,align}.gz",
     )
+
+
+def add_run_arguments(parser: argparse.ArgumentParser) -> None:
+    """Those that `finished_run` reads."""
+    add = parser.add_argument
+    add("--runs", type=Path, required=True, help="keeps what is made; finished runs are reused")
+    add("--mpirun", default=shutil.which("mpirun", path=Path(sys.executable).parent) or "mpirun")
+    add_data_argument(parser)
+
+
+def finished_run(
+    arguments: argparse.Namespace,
+    corpus: str,
+    schedule: str,
+    n_ranks: int,
+    iters: int,
+    seed: int = 0,
+) -> Path:
+    """The folder of a sampling run, which is made or finished if need be."""
+    folder = arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{iters}iters-seed{seed}"
+    record = folder / "run.json"
+    if not (record.exists() and json.loads(record.read_bytes())["finished"]):
+        print(f"sampling {folder}", file=sys.stderr)
+        launcher = [arguments.mpirun, "-n", str(n_ranks)] if n_ranks > 1 else []
+        options = [f"--schedule={schedule}", f"--iters={iters}", f"--seed={seed}", "--resume"]
+        command = scfg("sample", *corpus_options(arguments.data, corpus), *options, "--out", folder)
+        done = subprocess.run([*launcher, *command], stderr=subprocess.PIPE, text=True)
+        if done.returncode:
+            sys.exit(done.stderr or f"{folder} failed with status {done.returncode}")
+    return folder
 
 
 def training_files(data: Path, name: str) -> list[Path]:

@@ -1,16 +1,12 @@
 """Redraws the two figures of Peng and Gildea's poster, and prints the final log-likelihoods."""
 
 import argparse
-import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-from corpora import add_data_argument, corpus_options, scfg
+from corpora import DOCS, add_run_arguments, finished_run
 from matplotlib.figure import Figure
 
-from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.report.convergence import (
     add_legend,
     draw_panel,
@@ -20,26 +16,12 @@ from scfg_sampler.report.convergence import (
 )
 from scfg_sampler.report.labels import run_labels
 from scfg_sampler.report.traces import Trace, read_trace
-from scfg_sampler.sampling.moves import SCHEDULES
-
-DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 
-def finished_run(
+def trace_of(
     arguments: argparse.Namespace, corpus: str, schedule: str = "type", n_ranks: int = 1
 ) -> Trace:
-    folder = RunFolder(
-        arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{arguments.iters}iters"
-    )
-    if not (folder.record.exists() and json.loads(folder.record.read_bytes())["finished"]):
-        print(f"sampling {folder.path}", file=sys.stderr)
-        launcher = [arguments.mpirun, "-n", str(n_ranks)] if n_ranks > 1 else []
-        options = [f"--schedule={schedule}", f"--iters={arguments.iters}", f"--out={folder.path}"]
-        command = scfg("sample", *corpus_options(arguments.data, corpus), *options, "--resume")
-        done = subprocess.run([*launcher, *command], stderr=subprocess.PIPE, text=True)
-        if done.returncode:
-            sys.exit(done.stderr or f"{folder.path} failed with status {done.returncode}")
-    return read_trace(folder.path)
+    return read_trace(finished_run(arguments, corpus, schedule, n_ranks, arguments.iters))
 
 
 def print_gaps(corpus: str, labels: list[str], traces: list[Trace]) -> None:
@@ -57,8 +39,8 @@ def print_gaps(corpus: str, labels: list[str], traces: list[Trace]) -> None:
 
 def schedules(arguments: argparse.Namespace) -> Figure:
     corpus = arguments.corpora[0]
-    names = [name for name in ("type", "token", "block") if name in SCHEDULES]
-    traces = [finished_run(arguments, corpus, name) for name in names]
+    names = ["type", "token", "block"]
+    traces = [trace_of(arguments, corpus, name) for name in names]
     print_gaps(corpus, names, traces)
     options = {"by": "iteration,time", "panels": "likelihood", "skip": arguments.skip}
     return plot_runs(traces, labels=names, title=corpus, **options)
@@ -67,7 +49,7 @@ def schedules(arguments: argparse.Namespace) -> Figure:
 def parallel(arguments: argparse.Namespace) -> Figure:
     figure, panels = new_figure(1, len(arguments.corpora))
     for axes, corpus in zip(panels, arguments.corpora, strict=True):
-        traces = [finished_run(arguments, corpus, n_ranks=n) for n in sorted({1, *arguments.ranks})]
+        traces = [trace_of(arguments, corpus, n_ranks=n) for n in sorted({1, *arguments.ranks})]
         labels = run_labels(traces)
         print_gaps(corpus, labels, traces)
         draw_panel(axes, traces, "iteration", "likelihood", arguments.skip)
@@ -80,7 +62,6 @@ def main() -> None:
     figures = {figure.__name__: figure for figure in (schedules, parallel)}
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--runs", type=Path, required=True, help="keeps the run folders; finished ones are reused")
     add("--out", type=Path, default=DOCS, help="gets schedules.png and parallel.png")
     add("--only", nargs="+", choices=figures, default=list(figures))
     add(
@@ -92,8 +73,7 @@ def main() -> None:
     add("--iters", type=int, default=100)
     add("--skip", type=int, help="the first iteration drawn (default: a twentieth of --iters)")
     add("--ranks", type=int, nargs="+", default=[2, 4, 16], help="to compare with a serial run")
-    add("--mpirun", default=shutil.which("mpirun", path=Path(sys.executable).parent) or "mpirun")
-    add_data_argument(parser)
+    add_run_arguments(parser)
     arguments = parser.parse_args()
     if arguments.skip is None:
         arguments.skip = arguments.iters // 20

@@ -14,7 +14,7 @@ from scfg_sampler.grammar._rule_counts import CountTable, FragmentReader, RuleCo
 from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import take_rules
-from scfg_sampler.grammar.significance import significances, threshold
+from scfg_sampler.grammar.significance import by_significance, significances, threshold
 from scfg_sampler.sampling.settings import option_name
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -97,8 +97,5 @@ def _prune(grammar: Grammar, corpus: Corpus, settings: HieroSettings) -> Grammar
     scores = significances(grammar, corpus, settings.max_span)
     kept = np.flatnonzero(scores >= threshold(settings.significance or 0, len(corpus)))
     if settings.most_significant is not None:
-        # Of equals, the more used rule wins, and then the shorter, which applies more often.
-        lengths = grammar.sources.lengths()[grammar.entries[kept, 0]]
-        order = np.lexsort((lengths, -grammar.counts[kept], -scores[kept]))
-        kept = np.sort(kept[order[: settings.most_significant]])
+        kept = np.sort(by_significance(grammar, scores, kept)[: settings.most_significant])
     return take_rules(grammar, kept)

@@ -2,8 +2,10 @@
 
 from math import inf, log
 
+import numpy as np
+
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.base.arrays import Floats, Ids, Integers
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._fisher import fisher_test
@@ -24,6 +26,13 @@ def significances(grammar: Grammar, corpus: Corpus, max_span: int) -> Floats:
         *_sentences(grammar.targets, grammar.entries[:, 1], corpus.target, max_span),
         len(corpus),
     )
+
+
+def by_significance(grammar: Grammar, scores: Floats, rules: Integers) -> Integers:
+    """The `rules`, the most significant first."""
+    # Of equals, the more used rule wins, and then the shorter, which applies more often.
+    lengths = grammar.sources.lengths()[grammar.entries[rules, 0]]
+    return rules[np.lexsort((lengths, -grammar.counts[rules], -scores[rules]))]
 
 
 def threshold(level: str | float, n_pairs: int) -> float:
