@@ -11,7 +11,7 @@ from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import is_stream, open_input
-from scfg_sampler.base.versions import version
+from scfg_sampler.base.versions import package_version
 from scfg_sampler.grammar.reading import Reading, read_grammar
 from scfg_sampler.grammar.store import STORE_VERSION, open_grammar, read_note, save_grammar
 
