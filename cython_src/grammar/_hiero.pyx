@@ -6,8 +6,8 @@ from libc.stdint cimport INT32_MAX, int32_t, uint32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._interner cimport Interner
-from scfg_sampler.corpus._links cimport link_source, link_target
 from scfg_sampler.forest._span cimport Span, order_by_target, scope, source_width, target_width
+from scfg_sampler.grammar._alignment cimport Alignment, Reach, extend
 from scfg_sampler.grammar._rule_counts cimport FragmentReader
 
 
@@ -32,66 +32,47 @@ cdef struct Rest:
     int links
 
 
-# The words that one word is linked to lie in [start, end). With no links, end is 0.
-cdef struct Reach:
-    int start
-    int end
-
-
-cdef inline void _extend(Reach* reach, int start, int end) noexcept nogil:
-    reach.start, reach.end = min(reach.start, start), max(reach.end, end)
-
-
 @cython.final
 cdef class _Phrases:
     """The initial phrase pairs of one sentence pair at a time."""
 
+    cdef Alignment alignment
     cdef vector[Span] spans  # in order of source start
-    cdef vector[int] first_span, first_link  # by source position, and one past the end
-    cdef vector[Reach] of_source, of_target
+    cdef vector[int] first_span  # by source position, and one past the end
     cdef int max_span
     cdef bint tight
 
     def __init__(self, int max_span, bint tight):
-        self.max_span, self.tight = max_span, tight
+        self.alignment, self.max_span, self.tight = Alignment(), max_span, tight
 
     cdef int load(self, int n_source, int n_target, const int32_t* links,
                   int n_links) except -1 nogil:
-        cdef int i, start, end, source, target
+        cdef int start, end
         cdef Reach reach
-        self.of_source.assign(n_source, Reach(INT32_MAX, 0))
-        self.of_target.assign(n_target, Reach(INT32_MAX, 0))
-        self.first_link.assign(n_source + 1, 0)
-        for i in range(n_links):
-            source, target = link_source(links[i]), link_target(links[i])
-            _extend(&self.of_source[source], target, target + 1)
-            _extend(&self.of_target[target], source, source + 1)
-            self.first_link[source + 1] += 1
+        self.alignment.load(n_source, n_target, links, n_links)
+        cdef const Reach* reaches = self.alignment.reaches.data()
         self.spans.clear()
         self.first_span.assign(1, 0)
         for start in range(n_source):
-            self.first_link[start + 1] += self.first_link[start]
             reach = Reach(INT32_MAX, 0)
             for end in range(start + 1, min(start + self.max_span, n_source) + 1):
-                _extend(&reach, self.of_source[end - 1].start, self.of_source[end - 1].end)
-                if self.tight and not (self.of_source[start].end and self.of_source[end - 1].end):
+                extend(&reach, reaches[end - 1])
+                if self.tight and not (reaches[start].end and reaches[end - 1].end):
                     continue
-                if 0 < reach.end - reach.start <= self.max_span:
+                if (self.alignment.is_phrase(start, end, reach)
+                        and reach.end - reach.start <= self.max_span):
                     self._add(Span(start, end, reach.start, reach.end))
             self.first_span.push_back(self.spans.size())
         return 0
 
     cdef int _add(self, Span span) except -1 nogil:
-        """Adds the span if no link leaves it, and each widening over unaligned target words."""
-        cdef int i, start, end, least = span.target_start, most = span.target_end
-        for i in range(span.target_start, span.target_end):
-            if (self.of_target[i].start < span.source_start
-                    or self.of_target[i].end > span.source_end):
-                return 0
+        """Adds the span, and each widening over unaligned target words."""
+        cdef const int* links = self.alignment.target_links.data()
+        cdef int start, end, least = span.target_start, most = span.target_end
         if not self.tight:
-            while least > 0 and not self.of_target[least - 1].end:
+            while least > 0 and links[least - 1] == links[least]:
                 least -= 1
-            while most < <int>self.of_target.size() and not self.of_target[most].end:
+            while most < self.alignment.n_target and links[most + 1] == links[most]:
                 most += 1
         for start in range(least, span.target_start + 1):
             for end in range(span.target_end, min(most, start + self.max_span) + 1):
@@ -99,7 +80,8 @@ cdef class _Phrases:
         return 0
 
     cdef inline int n_links(self, Span span) noexcept nogil:
-        return self.first_link[span.source_end] - self.first_link[span.source_start]
+        cdef const int* links = self.alignment.source_links.data()
+        return links[span.source_end] - links[span.source_start]
 
 
 cdef inline uint32_t _run(int start, int end) noexcept nogil:

@@ -17,22 +17,6 @@ cdef enum:
     ROWS_PER_BATCH = 1024
 
 
-# An edge of the trie. Its id is the pattern that it leads to.
-cdef struct Edge:
-    int32_t pattern
-    int32_t symbol
-
-
-# A pattern matched up to `position`. No symbol may lie at `limit` or beyond.
-cdef struct Match:
-    int position
-    int limit
-    bint has_word
-    # A nonterminal takes one word. One between two words also lets the second lie further on,
-    # so each placing of a pattern's words is found once.
-    bint may_skip
-
-
 cdef inline uint32_t _bit(int32_t symbol) noexcept nogil:
     return 1U << (symbol & 31)
 
@@ -45,16 +29,6 @@ cdef class Occurrences:
     within `max_span` words. Sides that differ only in their nonterminals' numbers or labels share
     a pattern, and `patterns` holds the pattern of each.
     """
-
-    cdef readonly object patterns
-    cdef Sequences text
-    cdef int max_span
-    cdef Interner trie
-    # By pattern + 1: the bits of the symbols that can follow it. They spare most futile look-ups.
-    cdef vector[uint32_t] followers
-    cdef vector[Edge] edges
-    cdef vector[Match] matches, longer
-    cdef vector[int32_t] ids, found
 
     def __init__(self, Sequences sides not None, Sequences text not None, int max_span):
         self.text, self.max_span, self.trie = text, max_span, Interner(sizeof(Edge))
@@ -90,43 +64,48 @@ cdef class Occurrences:
             column += 1
         return 0
 
-    cdef int _search(self, Py_ssize_t sentence) except -1 nogil:
-        """Fills `found` with the pattern of each occurrence, a symbol longer at each step."""
+    cdef int search(self, Py_ssize_t sentence) except -1 nogil:
+        # Each round finds the matches that are a symbol longer than the last round's.
         cdef const int32_t* words = self.text.row(sentence)
         cdef int start, n_words = self.text.size(sentence)
-        cdef size_t i
+        cdef size_t i, first
         self.found.clear()
         self.edges.clear()
-        self.longer.clear()
         for start in range(n_words):
-            self._extend(ROOT, Match(start, min(start + self.max_span, n_words), 0, 0), words)
+            self._extend(Match(ROOT, 0, 0, start, start, False), words, n_words)
         while not self.edges.empty():
             self.ids.resize(self.edges.size())
             self.trie.find_many(<int32_t*>self.edges.data(), NULL, self.ids.size(), self.ids.data())
-            self.matches.swap(self.longer)
-            self.edges.clear()
-            self.longer.clear()
-            for i in range(self.ids.size()):
-                prefetch(&self.followers[self.ids[i] + 1])
+            first = self.found.size()
             for i in range(self.ids.size()):
                 if self.ids[i] != ABSENT:
-                    self.found.push_back(self.ids[i])
-                    self._extend(self.ids[i], self.matches[i], words)
+                    prefetch(&self.followers[self.ids[i] + 1])
+                    self.longer[i].pattern = self.ids[i]
+                    self.found.push_back(self.longer[i])
+            self.edges.clear()
+            self.longer.clear()
+            for i in range(first, self.found.size()):
+                self._extend(self.found[i], words, n_words)
         return 0
 
-    cdef int _extend(self, int32_t pattern, Match match, const int32_t* words) except -1 nogil:
-        cdef uint32_t followers = self.followers[pattern + 1]
-        cdef int at
-        if followers == 0 or match.position == match.limit:
+    cdef int _extend(self, Match match, const int32_t* words, int n_words) except -1 nogil:
+        cdef uint32_t followers = self.followers[match.pattern + 1]
+        cdef int at = match.position, limit = min(match.start + self.max_span, n_words)
+        cdef Match longer = match
+        if followers == 0 or at == limit:
             return 0
         if followers & _bit(NONTERMINAL):
-            self.edges.push_back(Edge(pattern, NONTERMINAL))
-            self.longer.push_back(
-                Match(match.position + 1, match.limit, match.has_word, match.has_word))
-        for at in range(match.position, match.limit if match.may_skip else match.position + 1):
+            longer.nonterminals |= 1U << ((at - match.start) & 31)
+            longer.position, longer.may_skip = at + 1, match.words != 0
+            self.edges.push_back(Edge(match.pattern, NONTERMINAL))
+            self.longer.push_back(longer)
+        longer.nonterminals, longer.may_skip = match.nonterminals, False
+        for at in range(at, limit if match.may_skip else at + 1):
             if followers & _bit(words[at]):
-                self.edges.push_back(Edge(pattern, words[at]))
-                self.longer.push_back(Match(at + 1, match.limit, True, False))
+                longer.words = match.words | 1U << ((at - match.start) & 31)
+                longer.position = at + 1
+                self.edges.push_back(Edge(match.pattern, words[at]))
+                self.longer.push_back(longer)
         return 0
 
     def counts(self):
@@ -134,14 +113,14 @@ cdef class Occurrences:
         totals = np.zeros(self.trie.n_keys, np.int64)
         cdef int64_t[::1] out = totals
         cdef Py_ssize_t sentence
-        cdef int32_t pattern
+        cdef Match match
         for sentence in range(self.text.n_rows):
             with nogil:
-                self._search(sentence)
-                for pattern in self.found:
-                    prefetch(&out[pattern])
-                for pattern in self.found:
-                    out[pattern] += 1
+                self.search(sentence)
+                for match in self.found:
+                    prefetch(&out[match.pattern])
+                for match in self.found:
+                    out[match.pattern] += 1
             PyErr_CheckSignals()
         return totals[self.patterns]
 
@@ -161,18 +140,19 @@ cdef class Occurrences:
         waiting[self.patterns] = 0
         cdef int32_t[::1] unlisted = waiting
         cdef bint writes = values is not None
-        cdef int32_t pattern, sentence
+        cdef int32_t sentence
+        cdef Match match
         for sentence in range(self.text.n_rows):
             with nogil:
-                self._search(sentence)
-                for pattern in self.found:
-                    prefetch(&unlisted[pattern])
-                    prefetch(&ends[pattern])
-                for pattern in self.found:
-                    if unlisted[pattern] <= sentence:
-                        unlisted[pattern] = sentence + 1
+                self.search(sentence)
+                for match in self.found:
+                    prefetch(&unlisted[match.pattern])
+                    prefetch(&ends[match.pattern])
+                for match in self.found:
+                    if unlisted[match.pattern] <= sentence:
+                        unlisted[match.pattern] = sentence + 1
                         if writes:
-                            values[ends[pattern]] = sentence
-                        ends[pattern] += 1
+                            values[ends[match.pattern]] = sentence
+                        ends[match.pattern] += 1
             PyErr_CheckSignals()
         return 0

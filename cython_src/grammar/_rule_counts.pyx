@@ -58,10 +58,13 @@ cdef class RuleCounts:
             with nogil:
                 self.add(<const Entry*>&entries[0, 0], &counts[0], counts.shape[0])
 
+    def list_sources(self):
+        return self.sources.to_sequences()
+
     def table(self):
         """A copy of the counts."""
         return CountTable(
-            self.sources.to_sequences(),
+            self.list_sources(),
             self.targets.to_sequences(),
             self.links.to_sequences(),
             self.entries.to_array(),

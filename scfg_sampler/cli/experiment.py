@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"(default: {','.join(ExperimentSettings.systems)})",
     )
     group.add_argument(
-        "--max-rules", type=int, metavar="N", help="keep each grammar's N most used rules"
+        "--max-rules", type=int, metavar="N", help="give each grammar at most N rules"
     )
     group.add_argument("--dictionary", metavar="FILE", help="entries to add to each grammar")
 

@@ -2,18 +2,20 @@
 
 import argparse
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, check_output, is_stream
 from scfg_sampler.cli.common import notice
+from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import FORMATS, companions, load_grammar, write_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.pipeline.runs import open_run, run_grammar
 from scfg_sampler.translation.weights import read_weights
 
 
@@ -35,10 +37,11 @@ def run(arguments: argparse.Namespace) -> None:
     path = Path(arguments.grammar)
     if path.is_dir():
         check_export(arguments, RunFolder(path).files())
-        export(run_grammar(path), arguments)
+        steps = open_run(path).read_record().preparation.steps
+        export(run_grammar(path, arguments.max_rules), arguments, steps)
     else:
         check_export(arguments, [path])
-        export(load_grammar(path, arguments.grammar_format), arguments, rounded=False)
+        export(load_grammar(path, arguments.grammar_format), arguments, TextSteps(), rounded=False)
 
 
 def add_export_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +60,7 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-rules",
         metavar="N",
         type=int,
-        help="keep the N most used rules, with one for each word that had its own",
+        help="keep the N best rules, with one for each word that had its own",
     )
     group.add_argument(
         "--dictionary", metavar="FILE", help="add lines of 'source TAB target' as rules"
@@ -89,16 +92,21 @@ def check_export(arguments: argparse.Namespace, inputs: Iterable[PathLike | None
             check_output(path, given)
 
 
-def export(grammar: Grammar, arguments: argparse.Namespace, rounded: bool = True) -> None:
-    """Cuts the grammar, adds the dictionary, filters it and writes it."""
+def export(
+    grammar: Grammar, arguments: argparse.Namespace, steps: TextSteps, rounded: bool = True
+) -> None:
+    """Cuts the grammar, adds the dictionary, filters it and writes it.
+
+    The dictionary and the filter's text go through the `steps` that the corpus went through.
+    """
     n_rules = len(grammar)
     if arguments.max_rules is not None:
         grammar = limit_rules(grammar, arguments.max_rules)
     if arguments.dictionary is not None:
-        grammar = add_dictionary(grammar, arguments.dictionary, arguments.encoding)
+        grammar = add_dictionary(grammar, arguments.dictionary, arguments.encoding, steps)
     if arguments.filter:
         texts = [read_sentences(path, arguments.encoding) for path in arguments.filter]
-        grammar = filter_rules(grammar, (sentence for text in texts for sentence in text))
+        grammar = filter_rules(grammar, steps.source.apply_all(chain(*texts)))
     weights = read_weights(arguments.weights) if arguments.weights else None
     others = write_grammar(
         grammar, arguments.out, arguments.format, rounded=rounded, lm=arguments.lm, weights=weights

@@ -6,7 +6,6 @@ from typing import Any
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.aligning import text_steps
-from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, corpus_paths
 from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
 from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
@@ -76,9 +75,7 @@ def hiero_settings(arguments: argparse.Namespace) -> HieroSettings:
 def run(arguments: argparse.Namespace) -> None:
     settings = hiero_settings(arguments)  # checked before any file is read
     check_export(arguments, corpus_paths(arguments))
-    if (steps := text_steps(arguments)) and (arguments.dictionary or arguments.filter):
-        notice(f"Note: --dictionary and --filter are used as they are, so must be {steps} already.")
     grammar = extract_hiero(corpus_from_arguments(arguments), **asdict(settings))
     if not len(grammar):
         raise InputError("no rule is left. Loosen the limits or the pruning, or check the links.")
-    export(grammar, arguments)
+    export(grammar, arguments, text_steps(arguments))

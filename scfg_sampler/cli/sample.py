@@ -24,7 +24,7 @@ from scfg_sampler.sampling.annealing import ANNEALING
 from scfg_sampler.sampling.hyperparameters import INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
-from scfg_sampler.sampling.settings import Settings, option_name
+from scfg_sampler.sampling.settings import RULES, Settings, option_name
 
 _SETTINGS = {
     "schedule": "the moves of a sweep; type-one-stage is not exact",
@@ -37,6 +37,7 @@ _SETTINGS = {
     "seed": "the same seed gives the same grammar",
     "average_every": "the grammar averages every N-th iteration from 0, and the last",
     "max_scope": "the grammar leaves out rules of higher scope",
+    "rules": "a small grammar that is made to translate, or the plain average of the samples",
     "exchanges": "under mpirun, how often in a sweep the ranks exchange counts",
     "anneal": "what the first sweeps soften: lexical's charge for words, or the whole target",
     "anneal_sweeps": "how long annealing lasts, whatever --iters is",
@@ -46,6 +47,7 @@ _SETTINGS = {
 _CHOICES = {
     "schedule": list(SCHEDULES),
     "model": list(MODELS),
+    "rules": list(RULES),
     "anneal": list(ANNEALING),
     "infer": list(INFERRED),
 }

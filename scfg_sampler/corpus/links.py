@@ -55,7 +55,13 @@ def pack_links(pairs: Ids, sources: Ids, targets: Ids, n_pairs: int) -> Sequence
 
 
 def transpose_links(links: Sequences) -> Sequences:
-    return pack_links(links.row_numbers(), links.values & 0xFFFF, links.values >> 16, len(links))
+    sources, targets = link_positions(links)
+    return pack_links(links.row_numbers(), targets, sources, len(links))
+
+
+def link_positions(links: Sequences) -> tuple[Ids, Ids]:
+    """Of every link: in the source, and in the target."""
+    return links.values >> 16, links.values & 0xFFFF
 
 
 def unpack_links(packed: Iterable[int]) -> list[Link]:

@@ -1,4 +1,6 @@
 from scfg_sampler.grammar._rule_counts import FragmentReader
 from scfg_sampler.sampling._derivations import Derivations
 
-def count_sample(derivations: Derivations, reader: FragmentReader, max_scope: int) -> None: ...
+def count_sample(
+    derivations: Derivations, reader: FragmentReader, max_scope: int, loose_seed: int | None
+) -> None: ...

@@ -1,8 +1,14 @@
 """Averaging rule counts over the samples of a chain."""
 
+import numpy as np
+
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._rule_counts import FragmentReader, RuleCounts
 from scfg_sampler.grammar._sample import count_sample
+from scfg_sampler.grammar.features import score_rules
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.selection import limit_rules
+from scfg_sampler.grammar.small import small_grammar
 from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.sampling.settings import Settings
 
@@ -10,7 +16,7 @@ from scfg_sampler.sampling.settings import Settings
 class Average:
     """Sums the rules of every `average_every`-th iteration and of the last.
 
-    Iteration 0 is among them, so the grammar keeps the minimal rules.
+    Iteration 0 is among them, so the minimal rules are there to choose from.
     """
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
@@ -20,7 +26,7 @@ class Average:
 
     def observe(self, derivations: Derivations, iteration: int) -> None:
         if iteration % self._settings.average_every == 0:
-            count_sample(derivations, self._reader, self._settings.max_scope)
+            self._count(derivations, iteration)
 
     def close(self, derivations: Derivations, iteration: int) -> int:
         """Makes sure that the last iteration is counted, and returns the number of samples.
@@ -29,5 +35,24 @@ class Average:
         """
         n_intervals, is_between = divmod(iteration, self._settings.average_every)
         if is_between:
-            count_sample(derivations, self._reader, self._settings.max_scope)
+            self._count(derivations, iteration)
         return 1 + n_intervals + bool(is_between)
+
+    def _count(self, derivations: Derivations, iteration: int) -> None:
+        seeds = np.random.SeedSequence(self._settings.seed, spawn_key=(iteration,))
+        loose_seed = int(seeds.generate_state(1)[0]) if self._settings.rules == "small" else None
+        count_sample(derivations, self._reader, self._settings.max_scope, loose_seed)
+
+
+def grammar_of(
+    counts: RuleCounts,
+    corpus: Corpus,
+    n_samples: int,
+    settings: Settings,
+    max_rules: int | None = None,
+) -> Grammar:
+    """The kind of grammar that `settings.rules` names. It uses up `counts`."""
+    if settings.rules == "small":
+        return small_grammar(counts, corpus, n_samples, max_rules)
+    grammar = score_rules(counts.drain(), corpus, n_samples)
+    return grammar if max_rules is None else limit_rules(grammar, max_rules)

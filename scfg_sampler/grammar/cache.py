@@ -62,7 +62,7 @@ def _stamp(path: Path) -> tuple[int, ...]:
 def _key(path: Path, format: str | None) -> str:
     with open_input(path) as file:
         digest = hashlib.file_digest(file, "sha256")
-    digest.update(f"{format} {STORE_VERSION} {version('scfg-sampler')}".encode())
+    digest.update(f"{format} {STORE_VERSION} {package_version()}".encode())
     return digest.hexdigest()
 
 

@@ -9,6 +9,7 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.base.lookalikes import warn_of_lookalike
+from scfg_sampler.corpus.raw_text import SideSteps, TextSteps
 from scfg_sampler.grammar.grammar import Grammar
 
 FEATURE_NAME = "Dictionary"
@@ -18,12 +19,14 @@ Phrase = tuple[bytes, ...]
 _log = logging.getLogger(__name__)
 
 
-def add_dictionary(grammar: Grammar, path: PathLike, encoding: str = "utf-8") -> Grammar:
+def add_dictionary(
+    grammar: Grammar, path: PathLike, encoding: str = "utf-8", steps: TextSteps | None = None
+) -> Grammar:
     """Adds a rule for each line 'source TAB target' or 'source ||| target' of a file.
 
     Such a rule has the feature Dictionary=1 and no other, so it pays no translation cost.
     """
-    return add_entries(grammar, read_entries(path, encoding))
+    return add_entries(grammar, read_dictionary(path, encoding, steps or TextSteps()))
 
 
 def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
@@ -56,7 +59,18 @@ def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Gra
     )
 
 
-def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
+def read_dictionary(path: PathLike, encoding: str, steps: TextSteps) -> list[tuple[Phrase, Phrase]]:
+    """Its entries, after the `steps` that the corpus went through."""
+
+    def after(side: SideSteps, phrase: Phrase) -> Phrase:
+        return tuple(side.apply(b" ".join(phrase).decode()).encode().split())
+
+    given = _read_entries(path, encoding)
+    entries = [(after(steps.source, f), after(steps.target, e)) for f, e in given]
+    return list(dict.fromkeys(filter(all, entries)))
+
+
+def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
     file = read_text(path, encoding)
     # Bytes part at ASCII white space only, as the corpus's tokens do.
     numbered = enumerate(map(bytes.strip, file.utf8.split(b"\n")), 1)

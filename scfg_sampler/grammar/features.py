@@ -32,11 +32,10 @@ def score_rules(
     names = FEATURE_NAMES if occurrences is None else (*FEATURE_NAMES, "EgivenFCoherent")
     entries, counts = _merge_links(table)
     source_totals = _totals(entries[:, 0], counts)
-    target_totals = _totals(_without_numbers(table.targets)[entries[:, 1]], counts)
 
     features = np.empty((len(names), len(counts)), np.float32)
     features[0] = np.log10(source_totals / counts)
-    features[1] = np.log10(target_totals / counts)
+    features[1] = np.log10(target_totals(table.targets, entries[:, 1], counts) / counts)
     features[2:4] = Lexicon(corpus).costs(table.sources, table.targets, table.links, entries)
     features[4] = np.log10(1 + counts / n_samples)
     features[5] = np.log10(1 + source_totals / n_samples)
@@ -81,6 +80,8 @@ def _totals(groups: Ids, counts: Floats) -> Floats:
     return np.bincount(groups, counts).astype(np.float64, copy=False)[groups]
 
 
-def _without_numbers(targets: Sequences) -> Ids:
+def target_totals(targets: Sequences, rows: Ids, counts: Floats) -> Floats:
+    """For each rule, whose row in `targets` is given, the total count of those with its target."""
     # A nonterminal's number tells of the source side, which p(f | e) must not be given.
-    return Interner().intern_rows(Sequences(np.maximum(targets.values, -1), targets.offsets))
+    unnumbered = Sequences(np.maximum(targets.values, -1), targets.offsets)
+    return _totals(Interner().intern_rows(unnumbered)[rows], counts)

@@ -14,6 +14,8 @@ from scfg_sampler.corpus._tokens import split_tokens
 from scfg_sampler.grammar._matching import match_sides
 from scfg_sampler.grammar.grammar import Grammar, renumber_words
 
+CONSISTENT_COUNT = "CountConsistent"
+
 
 def take_rules(grammar: Grammar, indices: ArrayLike) -> Grammar:
     """The rules at `indices`, in that order; or those where a mask is true."""
@@ -39,9 +41,10 @@ def take_rules(grammar: Grammar, indices: ArrayLike) -> Grammar:
 
 
 def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
-    """The `max_rules` most used rules, among them the best one-word rule of each word with one.
+    """The `max_rules` rules of most worth, among them the best one-word rule of each word with one.
 
-    Of equally used rules, those with shorter source sides are kept, for they apply more often.
+    A rule's worth is its count, times the square root of any consistent count that it has. Of
+    equals, those with shorter source sides are kept, for they apply more often.
     """
     if max_rules >= len(grammar):
         return grammar
@@ -50,10 +53,13 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
             "--max-rules goes by counts, and this grammar has neither Moses's counts nor a "
             "CountEF feature. Leave --max-rules out, or filter the grammar to a test set."
         )
+    worth = grammar.counts.copy()
+    if CONSISTENT_COUNT in grammar.feature_names:
+        worth *= 10 ** (grammar.feature(CONSISTENT_COUNT).clip(0, 30).astype(np.float64) / 2)
     sides = grammar.entries[:, 0]
     lengths = grammar.sources.lengths()[sides]
     short = np.flatnonzero(lengths == 1)
-    short = short[np.argsort(-grammar.counts[short], kind="stable")]
+    short = short[np.argsort(-worth[short], kind="stable")]
     symbols = grammar.sources.values[grammar.sources.offsets[sides[short]]]
     distinct, firsts = np.unique(symbols, return_index=True)
     needed = short[firsts[distinct >= 0]]
@@ -64,7 +70,6 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
             f"source words that have one of their own. Give at least {least}."
         )
 
-    worth = grammar.counts.copy()
     worth[needed] = np.inf
     lowest = np.partition(worth, -max_rules)[-max_rules]
     is_kept = worth > lowest

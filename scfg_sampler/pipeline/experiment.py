@@ -14,7 +14,7 @@ from scfg_sampler.corpus.held_out import EvaluationSet
 from scfg_sampler.corpus.prepared import preparation_of
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.corpus.unaligned import UnalignedText, align_pairs
-from scfg_sampler.grammar.dictionary import Phrase, add_entries
+from scfg_sampler.grammar.dictionary import Phrase, add_entries, read_dictionary
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
@@ -25,7 +25,6 @@ from scfg_sampler.pipeline.experiment_data import (
     GivenSet,
     digest,
     prepare_data,
-    read_dictionary,
 )
 from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
@@ -238,12 +237,12 @@ class _Job:
         )
 
     def _grammar(self, system: str) -> Facts:
+        max_rules = self.settings.max_rules
         if system == HIERO:
             grammar = extract_hiero(self.data.corpus, **asdict(self.settings.hiero))
+            grammar = limit_rules(grammar, max_rules) if max_rules else grammar
         else:
-            grammar = run_grammar(self._paths(system).run)
-        if self.settings.max_rules is not None:
-            grammar = limit_rules(grammar, self.settings.max_rules)
+            grammar = run_grammar(self._paths(system).run, max_rules)
         if self.dictionary:
             grammar = add_entries(grammar, self.dictionary)
         save_grammar(grammar, self._paths(system).grammar)

@@ -20,8 +20,7 @@ from scfg_sampler.corpus.held_out import (
     without_sentences,
 )
 from scfg_sampler.corpus.prepared import preparation_of
-from scfg_sampler.corpus.raw_text import SideSteps, TextSteps
-from scfg_sampler.grammar.dictionary import Phrase, read_entries
+from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.translation.ngram_counts import read_column
 from scfg_sampler.translation.parallel_text import check_references, read_parallel
 
@@ -83,15 +82,6 @@ def prepare_data(
     targets = [target, *extra]
     overlaps = {name: measure_overlap(sets[name], source, targets) for name in given}
     return ExperimentData(corpus, targets, sets, missing, overlaps)
-
-
-def read_dictionary(path: PathLike, encoding: str, steps: TextSteps) -> list[tuple[Phrase, Phrase]]:
-    def after(side: SideSteps, phrase: Phrase) -> Phrase:
-        return tuple(side.apply(b" ".join(phrase).decode()).encode().split())
-
-    given = read_entries(path, encoding)
-    entries = [(after(steps.source, f), after(steps.target, e)) for f, e in given]
-    return list(dict.fromkeys(filter(all, entries)))
 
 
 def digest(*parts: Any) -> str:

@@ -27,6 +27,7 @@ class Record(NamedTuple):
     n_ranks: int
     """The most that any part of the run has used."""
     preparation: Preparation
+    is_finished: bool
 
 
 class RunFolder:
@@ -37,11 +38,13 @@ class RunFolder:
         self.checkpoint = self.path / "checkpoint.npz"
         self.trace = self.path / "trace.tsv"
         self.grammar = self.path / "grammar.gz"
+        self.exact_grammar = self.path / "grammar.npz"
         self.plot = self.path / "convergence.png"
 
     def paths(self) -> list[Path]:
         """run.json is last, so a half-cleared folder is still known as a run."""
-        return [self.checkpoint, self.grammar, self.plot, self.trace, self.corpus, self.record]
+        results = [self.exact_grammar, self.grammar, self.plot, self.trace]
+        return [self.checkpoint, *results, self.corpus, self.record]
 
     def files(self) -> list[Path]:
         """Those that exist."""
@@ -101,6 +104,7 @@ class RunFolder:
                 {option: record["inputs"][option]["sha256"] for option in record["inputs"]},
                 int(record["ranks"]),
                 Preparation.from_record(record),
+                bool(record["finished"]),
             )
 
 

@@ -117,7 +117,7 @@ class Job:
         """On the root, that of all ranks."""
         return own.followed_by(list(self.ranks.gather(lambda: own))[1:])
 
-    def total_counts(self) -> tuple[CountTable, int]:
+    def total_counts(self) -> tuple[RuleCounts, int]:
         """Ends the job. On the root, the counts of all ranks, and the number of samples."""
         n_samples = self.average.close(self.chain.state.derivations, self.chain.iteration)
         counts = self.average.counts
@@ -126,7 +126,7 @@ class Job:
         for table in self.ranks.gather(counts.drain if self.ranks.rank else RuleCounts().table):
             counts.update(table)
             del table
-        return counts.drain(), n_samples
+        return counts, n_samples
 
 
 class RootJob(Job):

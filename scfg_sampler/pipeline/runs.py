@@ -1,34 +1,55 @@
-"""The grammar of a run, from its folder."""
+"""What a run's folder gives back: its corpus, its state and its grammar."""
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.grammar.average import Average
-from scfg_sampler.grammar.features import score_rules
+from scfg_sampler.grammar._rule_counts import CountTable
+from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus
+from scfg_sampler.grammar.store import open_grammar
+from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus, reporting_damage
 from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.sampling.sampled import Sample
 
 
-def run_grammar(folder: PathLike) -> Grammar:
-    """The grammar at the run's checkpoint: that of grammar.gz, with exact counts and values."""
+def open_run(folder: PathLike) -> RunFolder:
+    """A run that has a checkpoint."""
     run = RunFolder(folder)
     if not run.record.exists():
         raise InputError(f"{run.path} holds no run.json. Give the --out folder of scfg-sample.")
-    record = run.read_record()
+    run.read_record()
     if not run.checkpoint.exists():
         raise InputError(
-            f"{run.path} has no checkpoint yet. Finish it: scfg-sample --out {run.path} --resume"
+            f"{run.path} has no checkpoint yet. Wait for one, or finish the run: "
+            f"scfg-sample --out {run.path} --resume"
         )
-    corpus = load_corpus(run.corpus)
+    return run
+
+
+def last_state(run: RunFolder) -> tuple[Sample, list[CountTable]]:
+    """The derivations at the checkpoint, and the sums of rule counts up to it."""
+    record, corpus = run.read_record(), load_corpus(run.corpus)
     if corpus.digest() != record.corpus_digest:
         raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
     snapshot, tables, _ = load_checkpoint(run.checkpoint)
-    average = Average(corpus, record.settings)
+    sample = Sample(corpus, snapshot, record.settings.max_span)
+    with reporting_damage(run.checkpoint):
+        _ = sample.nodes
+    return sample, tables
+
+
+def run_grammar(folder: PathLike, max_rules: int | None = None) -> Grammar:
+    """The grammar at the run's checkpoint: that of grammar.gz, with exact counts and values.
+
+    With `max_rules` it is chosen anew from all the sampled rules, so it may also be larger.
+    """
+    run = open_run(folder)
+    record = run.read_record()
+    if max_rules is None and record.is_finished and run.exact_grammar.exists():
+        return open_grammar(run.exact_grammar)
+    sample, tables = last_state(run)
+    corpus, average = sample.corpus, Average(sample.corpus, record.settings)
     while tables:
         average.counts.update(tables.pop())
-    derivations = Chain(corpus, record.settings, snapshot).state.derivations
-    n_samples = average.close(derivations, snapshot.iteration)
-    table = average.counts.drain()
-    del average, derivations
-    return score_rules(table, corpus, n_samples)
+    n_samples = average.close(sample.nodes, sample.iteration)
+    del sample
+    return grammar_of(average.counts, corpus, n_samples, record.settings, max_rules)

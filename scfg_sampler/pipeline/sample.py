@@ -11,9 +11,10 @@ from scfg_sampler.base.errors import InputError, check_range
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.signals import Stopped
 from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.grammar.average import grammar_of
 from scfg_sampler.grammar.cdec import write_cdec
-from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.store import save_grammar
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.job import Callback, RootJob, assist, share_out
 from scfg_sampler.pipeline.opening import resume_run, start_run
@@ -76,16 +77,17 @@ def sample(
             del checkpoint, share
             if not (signal_number := job.run()):
                 last = Sample(corpus, job.whole_snapshot(job.chain.snapshot()), settings.max_span)
-                table, n_samples = job.total_counts()
+                counts, n_samples = job.total_counts()
         if signal_number:
             raise Stopped(
                 f"stopped at iteration {trace[-1].iteration}. To go on from there, run "
                 f"scfg-sample --resume --out {quote(str(out))}",
                 signal_number,
             )
-        grammar = score_rules(table, corpus, n_samples)
+        grammar = grammar_of(counts, corpus, n_samples, settings)
         if folder:
             write_cdec(grammar, folder.grammar)
+            save_grammar(grammar, folder.exact_grammar)
             title = f"{settings.schedule} schedule, {settings.model} model, {len(corpus):,} pairs"
             plot_convergence(trace, title, folder.plot)
             folder.mark_finished(len(grammar))

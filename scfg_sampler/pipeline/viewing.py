@@ -6,11 +6,10 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus, reporting_damage
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.ledger import RECORD, Facts, read_record
 from scfg_sampler.pipeline.model import SystemFiles, experiment_files, find_model
-from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.pipeline.runs import last_state, open_run, run_grammar
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.sampled import Sample
 
@@ -37,7 +36,7 @@ def find_grammar(path: PathLike, system: str | None = None, format: str | None =
     """That of a run, of a file, or of an experiment's `system`."""
     if system := chosen_system(path, system):
         return load_grammar(find_model(path, system).grammar)
-    return run_grammar(_run(path).path) if Path(path).is_dir() else load_grammar(path, format)
+    return run_grammar(_checked(path)) if Path(path).is_dir() else load_grammar(path, format)
 
 
 def experiment_summary(folder: PathLike) -> Facts:
@@ -63,27 +62,13 @@ def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
             remedy = f"Give --system {' or '.join(runs)}." if runs else "Add type to --systems."
             raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
         folder = runs[system]
-    run = _run(folder)
-    record = run.read_record()
-    corpus = load_corpus(run.corpus)
-    if corpus.digest() != record.corpus_digest:
-        raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
-    sample = Sample(corpus, load_checkpoint(run.checkpoint).snapshot, record.settings.max_span)
-    with reporting_damage(run.checkpoint):
-        _ = sample.nodes
-    return sample
+    return last_state(open_run(_checked(folder)))[0]
 
 
-def _run(folder: PathLike) -> RunFolder:
-    run = RunFolder(folder)
-    if not run.record.exists():
+def _checked(folder: PathLike) -> PathLike:
+    if not RunFolder(folder).record.exists():
         raise InputError(
-            f"{run.path} is not a folder with a run.json or an {RECORD}. "
+            f"{folder} is not a folder with a run.json or an {RECORD}. "
             "Give the --out folder of scfg-sample or of scfg experiment."
         )
-    if not run.checkpoint.exists():
-        raise InputError(
-            f"{run.path} has no checkpoint yet. Wait for one, or finish the run: "
-            f"scfg-sample --out {run.path} --resume"
-        )
-    return run
+    return folder

@@ -9,6 +9,8 @@ from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE, INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 
+RULES = ("small", "plain")
+
 _WHOLE_NUMBERS = {
     "iters": (0, 10**9),
     "max_span": (1, 10**9),
@@ -44,6 +46,7 @@ class Settings:
     seed: int = 0
     average_every: int = 10
     max_scope: int = 2
+    rules: str = "small"
     exchanges: int = 8
     anneal: str = "words"
     anneal_sweeps: int = 20
@@ -53,6 +56,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_choice("--schedule", self.schedule, SCHEDULES)
         check_choice("--model", self.model, MODELS)
+        check_choice("--rules", self.rules, RULES)
         check_choice("--anneal", self.anneal, ANNEALING)
         check_choice("--infer", self.infer, INFERRED)
         for name in INFERRED[self.infer]:

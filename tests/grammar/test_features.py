@@ -1,4 +1,4 @@
-"""The averaged grammar against a recount of the chain's states."""
+"""The plain average against a recount of the chain's states."""
 
 import random
 from collections import Counter, defaultdict
@@ -53,7 +53,14 @@ def test_grammar_equals_a_recount(iters, max_scope):
                     if scope(rule) <= max_scope:
                         seen[rule][links] += 1
 
-    run = sample(corpus, iters=iters, average_every=3, max_scope=max_scope, on_iteration=recount)
+    run = sample(
+        corpus,
+        iters=iters,
+        average_every=3,
+        max_scope=max_scope,
+        rules="plain",
+        on_iteration=recount,
+    )
     assert len(run.grammar) == len(seen)
     sources, targets = Counter(), Counter()
     for (source, target), ways in seen.items():
@@ -83,11 +90,11 @@ def test_grammar_equals_a_recount(iters, max_scope):
 
 def test_top_rules_and_their_text():
     corpus = corpus_of(*["a de b ||| B A ||| 0-1 2-0"] * 2, "a ||| A ||| 0-0")
-    top = sample(corpus, iters=0).grammar.top(2)
+    top = sample(corpus, iters=0, rules="plain").grammar.top(2)
     assert [(str(rule), rule.count) for rule in top] == [("a → A", 3), ("X1 de X2 → X2 X1", 2)]
 
 
 @pytest.mark.parametrize(("n_words", "n_rules"), [(99, 1), (100, 0)])
 def test_rules_too_long_for_a_decoder_are_left_out(n_words, n_rules, tmp_path):
     corpus = corpus_from_pairs([(["a"] * n_words, "A", [(i, 0) for i in range(n_words)])])
-    assert len(sample(corpus, iters=1, out=tmp_path).grammar) == n_rules
+    assert len(sample(corpus, iters=1, rules="plain", out=tmp_path).grammar) == n_rules

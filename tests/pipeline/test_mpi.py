@@ -60,9 +60,8 @@ def test_the_seed_and_rank_count_decide_the_bytes_even_across_a_resume():
 
 def test_a_run_goes_on_with_other_numbers_of_ranks():
     for iters, n_ranks in enumerate([2, 3, 0], 1):
-        grammar_bytes(
-            n_ranks, "run", f"--iters={iters}", "--average-every=1", "--max-scope=99", "--resume"
-        )
+        options = ["--average-every=1", "--max-scope=99", "--rules=plain", "--resume"]
+        grammar_bytes(n_ranks, "run", f"--iters={iters}", *options)
         checkpoint = load_checkpoint(Path("run/checkpoint.npz"))
         whole = Chain(CORPUS, snapshot=checkpoint.snapshot)
         assert checkpoint.trace[-1][:4] == pytest.approx(
@@ -76,7 +75,15 @@ def test_a_run_goes_on_with_other_numbers_of_ranks():
 
 
 def test_the_grammar_holds_the_counts_of_every_rank():
-    assert grammar_bytes(3, "a", "--iters=0") == grammar_bytes(0, "b", "--iters=0")
+    options = ["--iters=0", "--rules=plain"]
+    assert grammar_bytes(3, "a", *options) == grammar_bytes(0, "b", *options)
+
+
+def test_loose_forms_do_not_depend_on_the_ranks_shares():
+    grammar_bytes(3, "run", "--iters=3")
+    stored = run_grammar("run")
+    # The last sample is not in the checkpoint's counts, so this draws its loose forms again.
+    assert list(run_grammar("run", len(stored))) == list(stored)
 
 
 def test_more_ranks_than_sentences_and_several_runs_in_one_program():

@@ -73,7 +73,10 @@ def hiero_counts(corpus, settings):
 
 
 def n_occurrences(side, words, max_span):
-    """The ways to place the side's words so that each nonterminal has a word or more."""
+    """The ways to place the side's words so that each nonterminal has a word or more.
+
+    A side without words has a way for each start.
+    """
     places = set()
     for bounds in combinations(range(len(words) + 1), len(side) + 1):
         parts = list(zip(side, pairwise(bounds), strict=True))
@@ -81,5 +84,6 @@ def n_occurrences(side, words, max_span):
             isinstance(symbol, int) or words[start:end] == [symbol]
             for symbol, (start, end) in parts
         ):
-            places.add(tuple(start for symbol, (start, _) in parts if isinstance(symbol, str)))
+            starts = tuple(start for symbol, (start, _) in parts if isinstance(symbol, str))
+            places.add(starts or bounds[0])
     return len(places)

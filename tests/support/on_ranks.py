@@ -62,12 +62,12 @@ def two_runs():
 def fail(how, victim):
     sweep = Chain.sweep
 
-    def failing_sweep(chain):
+    def failing_sweep(chain, *arguments):
         if chain.iteration == 3 and chain.ranks.rank == int(victim):
             if how == "death":
                 os.kill(os.getpid(), signal.SIGKILL)
             raise MemoryError("no room left")
-        sweep(chain)
+        return sweep(chain, *arguments)
 
     Chain.sweep = failing_sweep
     from scfg_sampler.cli.main import main
