@@ -16,6 +16,8 @@ from corpora import finished_run, training_files
 
 from scfg_sampler import Decoder, Grammar, estimate_lm, extract_hiero, read_corpus, run_grammar
 from scfg_sampler.base.files import replacing
+from scfg_sampler.grammar.features import FEATURE_NAMES
+from scfg_sampler.grammar.rescoring import with_recount, with_shapes, with_target_occurrences
 from scfg_sampler.grammar.selection import filter_rules, limit_rules, take_rules
 from scfg_sampler.grammar.significance import by_significance, significances
 from scfg_sampler.pipeline.experiment_settings import ExperimentSettings
@@ -32,7 +34,8 @@ SAMPLED = {
     "minimal": ("type", 1, False),
 }
 PRUNED = ("count-pruned", "significance-pruned")
-SYSTEMS = (*SAMPLED, "hiero", *PRUNED)
+RESCORED = "rescored"
+"""Count-pruned Hiero with the small grammar's features. It tells their gain from the sampler's."""
 
 
 class Trial(NamedTuple):
@@ -81,7 +84,14 @@ class Bench:
         size = size or self.trial("type", seed).rules
         if system == "count-pruned":
             return limit_rules(self._hiero, size)
+        if system == RESCORED:
+            return self._rescored(limit_rules(self._hiero, size))
         return take_rules(self._hiero, np.sort(self._by_significance[:size]))
+
+    def _rescored(self, grammar: Grammar) -> Grammar:
+        common = grammar.features[: len(FEATURE_NAMES)]
+        grammar = replace(grammar, feature_names=FEATURE_NAMES, features=common)
+        return with_shapes(with_target_occurrences(with_recount(grammar, self.corpus), self.corpus))
 
     @cached_property
     def _hiero(self) -> Grammar:

@@ -1,13 +1,13 @@
 """Word links: as a file writes them, and packed as cython_src/corpus/_links.pxd defines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Flags, Ids
+from scfg_sampler.base.arrays import Flags, Ids, Integers
 from scfg_sampler.corpus._link_formats import parse_pharaoh
 
 Link = tuple[int, int]
@@ -62,6 +62,14 @@ def transpose_links(links: Sequences) -> Sequences:
 def link_positions(links: Sequences) -> tuple[Ids, Ids]:
     """Of every link: in the source, and in the target."""
     return links.values >> 16, links.values & 0xFFFF
+
+
+def n_linked_words(links: Sequences) -> Iterator[Integers]:
+    """For the source and then the target: how many of each row's words have a link."""
+    rows = links.row_numbers().astype(np.int64)
+    for positions in link_positions(links):
+        keys = np.sort(rows << 16 | positions)
+        yield np.bincount(rows[np.diff(keys, prepend=-1) != 0], minlength=len(links))
 
 
 def unpack_links(packed: Iterable[int]) -> list[Link]:

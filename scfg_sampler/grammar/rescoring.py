@@ -1,0 +1,77 @@
+"""Features that the small grammar adds: counts from the whole corpus, and the shapes of rules."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Floats
+from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.links import n_linked_words
+from scfg_sampler.grammar._occurrences import Occurrences
+from scfg_sampler.grammar._recount import MATCH_SPAN, recount
+from scfg_sampler.grammar.features import target_totals
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.selection import CONSISTENT_COUNT
+
+
+def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
+    """Counts each rule wherever the links allow it. The rules must be in their order."""
+    sources, targets, _ = grammar.entries.T
+    firsts = np.flatnonzero(np.diff(sources, prepend=-1, append=-1))
+    found, n_occurrences = recount(
+        grammar.sources.take(sources[firsts[:-1]]), grammar.targets.take(targets), firsts, corpus
+    )
+    # The recount misses the uses of a rule that are too wide for it, and those of back-off rules.
+    counts = np.maximum(np.maximum(found, grammar.counts), 1)
+    n_occurrences = np.maximum(np.repeat(n_occurrences, np.diff(firsts)), counts)
+    features = {
+        "EgivenFCoherent": np.log10(n_occurrences / counts),
+        "FgivenEConsistent": np.log10(target_totals(grammar.targets, targets, counts) / counts),
+        CONSISTENT_COUNT: np.log10(counts),
+        "IsConsistentOnce": counts == 1,
+    }
+    return _with_features(grammar, **features)
+
+
+def with_target_occurrences(grammar: Grammar, corpus: Corpus) -> Grammar:
+    """For a grammar from `with_recount`."""
+    found = Occurrences(grammar.targets, corpus.target, MATCH_SPAN).counts()[grammar.entries[:, 1]]
+    costs = np.log10(np.maximum(found, 1)) - grammar.feature(CONSISTENT_COUNT)
+    return _with_features(grammar, FgivenECoherent=np.maximum(costs, 0))
+
+
+def with_shapes(grammar: Grammar) -> Grammar:
+    sources, targets, links = grammar.entries.T
+    n_holes = _row_sums(grammar.sources, grammar.sources.values < 0)[sources]
+    n_linked_source, n_linked_target = (n[links] for n in n_linked_words(grammar.links))
+    return _with_features(
+        grammar,
+        RulePenalty=np.ones(len(grammar)),
+        Nonterminals=n_holes,
+        Inversions=_n_inversions(grammar.targets)[targets],
+        UnalignedF=grammar.sources.lengths()[sources] - n_holes - n_linked_source,
+        UnalignedE=grammar.targets.lengths()[targets] - n_holes - n_linked_target,
+    )
+
+
+def _row_sums(rows: Sequences, values: ArrayLike) -> Floats:
+    return np.bincount(rows.row_numbers(), values, len(rows)).astype(np.float64)
+
+
+def _n_inversions(targets: Sequences) -> Floats:
+    """The nonterminals that come next after one with a higher number."""
+    holes = np.flatnonzero(targets.values < 0)
+    rows = targets.row_numbers()[holes]
+    is_inverted = np.zeros(len(targets.values), bool)
+    is_inverted[holes[1:]] = (np.diff(rows) == 0) & (np.diff(targets.values[holes]) > 0)
+    return _row_sums(targets, is_inverted)
+
+
+def _with_features(grammar: Grammar, **features: ArrayLike) -> Grammar:
+    return replace(
+        grammar,
+        feature_names=(*grammar.feature_names, *features),
+        features=np.vstack([grammar.features, *features.values()], dtype=np.float32),
+    )
