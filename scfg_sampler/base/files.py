@@ -28,22 +28,23 @@ class TextFile:
     sha256: str
 
 
-def read_text(path: PathLike, encoding: str = "utf-8") -> TextFile:
-    """Reads a plain or compressed file, or a pipe."""
+def read_text(path: PathLike, encoding: str | None = "utf-8") -> TextFile:
+    """Reads a plain or compressed file, or a pipe. None is UTF-8 where no option can change it."""
     name = os.fspath(path)
     with open_input(path) as file:
         stored = file.read()
     with _unpacking(io.BytesIO(stored), name) as stream:
         data = stream.read()
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"--encoding {encoding} is unknown: try utf-8 or latin-1") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
+        or_else = ", or name its encoding with --encoding" if encoding else ""
         raise InputError(
-            f"{name}, line {line}: the text is not {encoding} (byte 0x{data[error.start]:02X}). "
-            "Save it as UTF-8, or name its encoding with --encoding."
+            f"{name}, line {line}: the text is not {encoding or 'utf-8'} "
+            f"(byte 0x{data[error.start]:02X}). Save it as UTF-8{or_else}."
         ) from None
     if "\n" not in text and "\r" in text.strip():
         raise lone_returns(name)

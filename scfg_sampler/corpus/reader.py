@@ -105,7 +105,7 @@ def link_text(
     return assemble(text, directions, options)
 
 
-def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[str]:
+def read_sentences(path: PathLike, encoding: str | None = "utf-8") -> list[str]:
     """Each line of a tokenised text, with one space between its words."""
     lines = read_text(path, encoding).utf8.split(b"\n")
     if not lines[-1]:

@@ -38,7 +38,7 @@ DEFAULT_WEIGHTS = {
 
 def read_weights(path: PathLike) -> dict[str, float]:
     weights: dict[str, float] = {}
-    for number, line in enumerate(read_sentences(path), 1):
+    for number, line in enumerate(read_sentences(path, None), 1):
         if not line or line.startswith("#"):
             continue
         try:

@@ -1,0 +1,144 @@
+"""The BLEU of small grammars: the poster's table, a table of all corpora, and BLEU against size.
+
+Each system is tuned for itself. Trials are kept in --runs, so a stopped script goes on from there.
+"""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from corpora import DOCS, add_run_arguments
+from matplotlib.axes import Axes
+from trials import PRUNED, RESCORED, SAMPLED, Bench
+
+from scfg_sampler.report.convergence import add_legend, new_figure, save_figure
+from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.translation.scoring import RESAMPLES, SEED
+from scfg_sampler.translation.tuning._bleu import References, corpus_bleu
+
+CORPORA = ["multi30k-de-en", "tanaka-ja-en", "pydocs-zh-en", "kftt30k-ja-en", "comtrans-de-en"]
+LEVEL = 0.05
+
+
+class System:
+    """A system's trials on one corpus, one for each seed."""
+
+    def __init__(self, bench: Bench, name: str, seeds: list[int], size: int | None = None) -> None:
+        trials = [bench.trial(name, seed, size) for seed in seeds]
+        self.name = name
+        self.rules = round(np.mean([trial.rules for trial in trials]))
+        self.dev_bleu = np.mean([trial.dev_bleu for trial in trials])
+        outputs = zip(*(trial.translations for trial in trials), strict=True)
+        # BLEU's statistics, by seed and then by sentence.
+        self.stats = np.stack(
+            [References([r]).stats(texts) for r, texts in zip(bench.test[1], outputs, strict=True)],
+            axis=1,
+        )
+        self.bleus = [corpus_bleu(np.ascontiguousarray(stats)) for stats in self.stats]
+        self.bleu = np.mean(self.bleus)
+
+    def p_value(self, other: "System") -> float:
+        """By the paired bootstrap, in either direction. A sentence is drawn with all its seeds."""
+        n_sentences = self.stats.shape[1]
+        draws = np.random.default_rng(SEED).integers(n_sentences, size=(RESAMPLES, n_sentences))
+        gaps = np.array([self._bleu_of(rows) - other._bleu_of(rows) for rows in draws])
+        n_as_wide = np.sum(np.abs(gaps - gaps.mean()) >= abs(self.bleu - other.bleu))
+        return float((n_as_wide + 1) / (RESAMPLES + 1))
+
+    def against(self, other: "System") -> str:
+        p = self.p_value(other)
+        return f"{self.bleu - other.bleu:+.2f}, p = {p:.3f}" + ", not significant" * (p >= LEVEL)
+
+    def _bleu_of(self, sentences: np.ndarray) -> float:
+        return float(np.mean([corpus_bleu(stats[sentences]) for stats in self.stats]))
+
+
+def print_systems(title: str, systems: list[System]) -> None:
+    """The others are tested against the first."""
+    first = systems[0]
+    rows = [
+        [
+            system.name,
+            f"{system.rules:,}",
+            f"{system.dev_bleu:.2f}",
+            f"{system.bleu:.2f}",
+            " ".join(f"{bleu:.2f}" for bleu in system.bleus),
+            system.against(first) if system is not first else "",
+        ]
+        for system in systems
+    ]
+    print_table(title, ["system", "rules", "dev", "test", "by seed", f"against {first.name}"], rows)
+
+
+def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    print(f"## {title}\n", *lines, "", sep="\n", flush=True)
+
+
+def poster(arguments: argparse.Namespace) -> None:
+    bench = Bench(arguments, arguments.corpora[0])
+    systems = [System(bench, name, arguments.seeds) for name in (*SAMPLED, "hiero")]
+    print_systems(f"The poster's table, on {bench.name}", systems)
+
+
+def corpora(arguments: argparse.Namespace) -> None:
+    gains = []
+    for corpus in arguments.corpora:
+        bench = Bench(arguments, corpus)
+        small, hiero, *pruned = (
+            System(bench, name, arguments.seeds) for name in ("type", "hiero", *PRUNED)
+        )
+        print_systems(corpus, [small, hiero, *pruned, System(bench, RESCORED, arguments.seeds[:1])])
+        gains.append(small.bleu - max(system.bleu for system in pruned))
+    print(f"type is {np.mean(gains):+.2f} from the better pruned Hiero, on average.\n")
+
+
+def sizes(arguments: argparse.Namespace) -> None:
+    names = arguments.corpora[:2]
+    figure, panels = new_figure(1, len(names))
+    for axes, corpus in zip(panels, names, strict=True):
+        draw_sizes(axes, Bench(arguments, corpus), arguments.seeds[:1], arguments.sizes)
+    add_legend(figure, ["type", *PRUNED, "hiero"])
+    save_figure(figure, arguments.out / "bleu-by-size.png", dpi=110)
+
+
+def draw_sizes(axes: Axes, bench: Bench, seeds: list[int], sizes: list[int]) -> None:
+    rows = []
+    for name, marker in zip(("type", *PRUNED), "os^", strict=True):
+        systems = [System(bench, name, seeds, size) for size in (None, *sizes)]
+        rules, bleus = zip(*sorted((system.rules, system.bleu) for system in systems), strict=True)
+        axes.plot(rules, bleus, marker=marker, markerfacecolor="white")
+        rows.append([name, *(f"{bleu:.2f}" for bleu in bleus)])
+    print_table(f"{bench.name} by size", ["system", *(f"{n:,}" for n in rules)], rows)
+    hiero = System(bench, "hiero", seeds)
+    axes.plot(hiero.rules, hiero.bleu, "k*", markersize=9)
+    axes.axhline(hiero.bleu, color="0.6", linestyle=":", zorder=1)
+    axes.set(xscale="log", xlabel="rules", ylabel="test BLEU", title=bench.name)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (poster, corpora, sizes)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--out", type=Path, default=DOCS, help="gets bleu-by-size.png")
+    add("--only", nargs="+", choices=parts, default=list(parts))
+    add(
+        "--corpora",
+        nargs="+",
+        default=CORPORA,
+        help="the poster's table is of the first, and the plot of the first two",
+    )
+    add("--seeds", type=int, nargs="+", default=[1, 2, 3], help="the plot takes the first")
+    add("--sizes", type=int, nargs="+", default=[25_000, 50_000, 400_000], help="and the default")
+    add("--iters", type=int, default=Settings.iters)
+    add("--threads", type=int, default=1)
+    add_run_arguments(parser)
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        parts[name](arguments)
+
+
+if __name__ == "__main__":
+    main()

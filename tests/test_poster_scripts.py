@@ -1,0 +1,86 @@
+import gzip
+import json
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from scfg_sampler import demo_corpus
+from scfg_sampler.report.traces import read_trace
+from scfg_sampler.translation.scoring import bleu
+
+from support.processes import mpirun, run
+
+SCRIPTS = Path(__file__).parents[1] / "scripts"
+
+
+@pytest.fixture
+def folders(tmp_path):
+    """The options for a small corpus, demo-f-e."""
+    mpirun(2)
+    (folder := tmp_path / "demo-f-e").mkdir()
+    pairs = [(f, e, [f"{i}-{j}" for i, j in links]) for f, e, links in demo_corpus(70)]
+    for part, side in zip(("f", "e", "align"), zip(*pairs, strict=True), strict=True):
+        lines = [" ".join(line) + "\n" for line in side]
+        (folder / f"train.{part}.gz").write_bytes(gzip.compress("".join(lines[:40]).encode()))
+        (folder / f"dev.{part}").write_text("".join(lines[40:50]))
+        (folder / f"test.{part}").write_text("".join(lines[50:]))
+    return [f"--{option}={tmp_path}" for option in ("data", "runs", "out")]
+
+
+def test_both_figures_are_drawn_and_runs_are_reused(tmp_path, folders):
+    done = run(
+        sys.executable,
+        SCRIPTS / "poster_figures.py",
+        *folders,
+        "--corpora=demo-f-e",
+        "--iters=3",
+        "--ranks=2",
+    )
+    assert done.returncode == 0, done.stderr
+    assert {path.name for path in tmp_path.glob("*.png")} == {"schedules.png", "parallel.png"}
+    assert done.stderr.count("type-1ranks") == 1
+    serial, parallel = (
+        read_trace(tmp_path / f"demo-f-e-type-{n}ranks-3iters-seed0").columns["log_likelihood"][-1]
+        for n in (1, 2)
+    )
+    assert f"{1 - parallel / serial:+.2%} from serial" in done.stdout.splitlines()[-1]
+
+
+def test_the_bleu_tables_hold_sacrebleus_scores_and_tell_what_is_significant(tmp_path, folders):
+    options = ["--corpora=demo-f-e", "--iters=3", "--seeds=1", "--sizes=150"]
+    done = run(sys.executable, SCRIPTS / "bleu_tables.py", *folders, *options)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "bleu-by-size.png").exists()
+    assert done.stderr.count("demo-f-e-type-default-seed1") == 1
+    rows = [line.strip("| ").split(" | ") for line in done.stdout.splitlines() if "p = " in line]
+    assert len(rows) == 9
+    references = [(tmp_path / "demo-f-e" / "test.e").read_text().splitlines()]
+    for name, rules, _, test, _, against in rows:
+        trial = json.loads((tmp_path / f"demo-f-e-{name}-default-seed1.json").read_text())
+        assert (rules, test) == (
+            f"{trial['rules']:,}",
+            f"{bleu(trial['translations'], references):.2f}",
+        )
+        p_value = float(against.split(", ")[1].removeprefix("p = "))
+        assert against.endswith("not significant") == (p_value >= 0.05)
+
+
+def test_the_bootstrap_finds_a_difference_only_where_there_is_one(monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    from bleu_tables import System
+
+    references = [" ".join(pair.target) for pair in demo_corpus(60)]
+
+    def system(spoils):
+        texts = [
+            text.replace("the", "a") if spoils(i) else text for i, text in enumerate(references)
+        ]
+        trial = SimpleNamespace(rules=1, dev_bleu=0, translations=texts)
+        return System(SimpleNamespace(trial=lambda *_: trial, test=[[], references]), "", [1, 2])
+
+    odd, even, perfect = system(lambda i: i % 2), system(lambda i: 1 - i % 2), system(lambda _: 0)
+    assert odd.p_value(odd) == 1
+    assert odd.p_value(even) > 0.05
+    assert odd.p_value(perfect) == perfect.p_value(odd) < 0.01
