@@ -13,7 +13,7 @@ from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules
 from scfg_sampler.translation.arpa import write_arpa
 from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, write_weights
+from scfg_sampler.translation.weights import default_weights, write_weights
 
 # The corpus, the grammar, and how many dev sentences cdec is given.
 CASES = {
@@ -33,6 +33,7 @@ def prepare(case: str, data: Path, folder: Path) -> None:
     for part, lines in (("all", sentences), ("shared", sentences[:n_shared])):
         (folder / f"{part}.txt").write_text("".join(f"{line}\n" for line in lines), "utf-8")
         write_cdec(filter_rules(grammar, lines), folder / f"{part}.grammar")
+    write_weights(default_weights(grammar.feature_names), folder / "weights")
     write_arpa(estimate_lm(corpus), folder / "lm.arpa")
     (folder / "cdec.ini").write_text(
         "formalism=scfg\ngrammar=shared.grammar\nadd_pass_through_rules=true\n"
@@ -52,7 +53,6 @@ def decode(command: list[str], folder: Path, part: str) -> tuple[Usage, list[flo
 
 
 def compare(folder: Path, arguments: argparse.Namespace) -> None:
-    write_weights(DEFAULT_WEIGHTS, folder / "weights")
     pop_limit = str(arguments.pop_limit)
 
     def ours(part: str, threads: int) -> list[str]:

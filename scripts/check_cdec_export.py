@@ -8,9 +8,10 @@ from pathlib import Path
 
 from corpora import add_data_argument, corpus_options, scfg, training_files
 
+from scfg_sampler import run_grammar
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.escaping import escape, unescape
-from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, write_weights
+from scfg_sampler.translation.weights import default_weights, write_weights
 
 TOLERANCE = 1e-3  # cdec prints six significant digits
 POP_LIMIT = 2000  # so wide that the two searches do not prune differently
@@ -46,8 +47,9 @@ def prepare(folder: Path, data: Path, name: str, n_sentences: int) -> list[str]:
     (folder / "input").write_text("\n".join(sentences), "utf-8")
     entries = zip(SYNTAX, reversed(SYNTAX), strict=True)
     (folder / "dictionary").write_text("".join(f"{f}\t{e}\n" for f, e in entries))
-    write_weights(DEFAULT_WEIGHTS | {"Dictionary": 0.5}, folder / "weights")
     run(scfg("sample", *corpus_options(data, name), "--iters=10", "--out=run"), folder)
+    weights = default_weights(run_grammar(folder / "run").feature_names)
+    write_weights(weights | {"Dictionary": 0.5}, folder / "weights")
     run(scfg("grammar", "run", "--dictionary=dictionary", "--filter=input", "--out=g.gz"), folder)
     run(scfg("lm", training_files(data, name)[1], "--out=lm.arpa"), folder)
     return sentences

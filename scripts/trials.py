@@ -18,7 +18,7 @@ from scfg_sampler import Decoder, Grammar, estimate_lm, extract_hiero, read_corp
 from scfg_sampler.base.files import replacing
 from scfg_sampler.grammar.features import FEATURE_NAMES
 from scfg_sampler.grammar.rescoring import with_recount, with_shapes, with_target_occurrences
-from scfg_sampler.grammar.selection import filter_rules, limit_rules, take_rules
+from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.significance import by_significance, significances
 from scfg_sampler.pipeline.experiment_settings import ExperimentSettings
 from scfg_sampler.translation.parallel_text import read_parallel
@@ -86,7 +86,7 @@ class Bench:
             return limit_rules(self._hiero, size)
         if system == RESCORED:
             return self._rescored(limit_rules(self._hiero, size))
-        return take_rules(self._hiero, np.sort(self._by_significance[:size]))
+        return limit_rules(self._ranked_by_significance, size)
 
     def _rescored(self, grammar: Grammar) -> Grammar:
         common = grammar.features[: len(FEATURE_NAMES)]
@@ -98,9 +98,14 @@ class Bench:
         return extract_hiero(self.corpus, **asdict(DEFAULTS.hiero))
 
     @cached_property
-    def _by_significance(self) -> np.ndarray:
+    def _ranked_by_significance(self) -> Grammar:
+        """With ranks for counts, so that its cut keeps a rule for each word, as the others do."""
         scores = significances(self._hiero, self.corpus, DEFAULTS.hiero.max_span)
-        return by_significance(self._hiero, scores, np.arange(len(scores)))
+        ranks = np.empty(len(scores))
+        ranks[by_significance(self._hiero, scores, np.arange(len(scores)))] = -np.arange(
+            len(scores)
+        )
+        return replace(self._hiero, counts=ranks + len(ranks))
 
     def _tune_and_test(self, grammar: Grammar, seed: int) -> Trial:
         (dev, *references), (test, _), threads = self.dev, self.test, self.arguments.threads

@@ -42,7 +42,7 @@ from scfg_sampler.translation.kneser_ney import estimate_lm
 from scfg_sampler.translation.ngram_model import NgramModel
 from scfg_sampler.translation.scoring import bleu, compare
 from scfg_sampler.translation.tuning import TuningPass, tune
-from scfg_sampler.translation.weights import DEFAULT_WEIGHTS, read_weights, write_weights
+from scfg_sampler.translation.weights import read_weights, write_weights
 
 ALIGNED = "aligned.npz"
 
@@ -259,7 +259,7 @@ class _Job:
         options = asdict(self.settings.tuning)
         grammar, lm = self._model(system, dev.sources)
         search = replace(self.settings.search, pop_limit=self.settings.tune_pop_limit)
-        decoder = Decoder(grammar, lm, DEFAULT_WEIGHTS, search)
+        decoder = Decoder(grammar, lm, options=search)
         tuning = tune(decoder, *dev, threads=self.threads, on_pass=report, **options)
         write_weights(tuning.weights, paths.weights)
         self._translate(Decoder(grammar, lm, tuning.weights, self.settings.search), dev, paths.dev)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.errors import check_range
 from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.base.threads import map_in_order
 from scfg_sampler.grammar.grammar import Grammar
@@ -21,7 +21,7 @@ from scfg_sampler.translation._search import Search
 from scfg_sampler.translation.kbest import KBest
 from scfg_sampler.translation.ngram_model import SPECIAL_WORDS, NgramModel, Ngrams
 from scfg_sampler.translation.unary import rank_labels
-from scfg_sampler.translation.weights import DEFAULT_WEIGHTS
+from scfg_sampler.translation.weights import default_weights
 
 MAX_WORDS = 2000
 """A longer line is translated in parts of this length, which bounds the memory."""
@@ -68,12 +68,7 @@ class Decoder:
         labels = list(dict.fromkeys((*grammar.labels, "X")))
         self._copy_label = labels.index("X")
         self._label_ranks, self.n_cyclic_rules = rank_labels(grammar, len(labels))
-        if weights is None and (foreign := set(grammar.feature_names) - set(DEFAULT_WEIGHTS)):
-            raise InputError(
-                f"there are no default weights for the grammar's feature {min(foreign)}. "
-                "Give --weights, a file with a name and a number on each line."
-            )
-        self.set_weights(DEFAULT_WEIGHTS if weights is None else weights)
+        self.set_weights(default_weights(grammar.feature_names) if weights is None else weights)
 
     @property
     def weights(self) -> dict[str, float]:

@@ -1,11 +1,12 @@
 """Feature weights, in cdec's format: a name and a number on each line."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, replacing
 from scfg_sampler.corpus.reader import read_sentences
+from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 
 DEFAULT_WEIGHTS = {
     "EgivenF": -0.2,
@@ -17,15 +18,6 @@ DEFAULT_WEIGHTS = {
     "IsSingletonFE": -0.05,
     "IsSingletonF": -0.02,
     "EgivenFCoherent": -0.1,
-    "FgivenECoherent": -0.03,
-    "FgivenEConsistent": -0.03,
-    "CountConsistent": 0.0,
-    "IsConsistentOnce": -0.1,
-    "RulePenalty": 0.05,
-    "Nonterminals": 0.0,
-    "Inversions": 0.0,
-    "UnalignedF": 0.0,
-    "UnalignedE": 0.0,
     "Dictionary": 0.0,
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
@@ -34,6 +26,39 @@ DEFAULT_WEIGHTS = {
     "PassThrough": -1.0,
 }
 """For this package's own grammars: where tuning starts, and what is used without it."""
+
+_SMALL_WEIGHTS = DEFAULT_WEIGHTS | {
+    "EgivenF": -0.05,
+    "LexEgivenF": -0.07,
+    "LexFgivenE": -0.04,
+    "CountEF": 0.0,
+    "CountF": -0.02,
+    "IsSingletonFE": -0.03,
+    "IsSingletonF": 0.0,
+    "EgivenFCoherent": -0.2,
+    "FgivenECoherent": -0.02,
+    "FgivenEConsistent": -0.08,
+    CONSISTENT_COUNT: -0.02,
+    "IsConsistentOnce": -0.3,
+    "RulePenalty": 0.06,
+    "Nonterminals": 0.03,
+    "Inversions": 0.0,
+    "UnalignedF": 0.0,
+    "UnalignedE": 0.0,
+    "WordPenalty": -0.6,
+    "PassThrough": -0.5,
+}
+"""For a small grammar: about the medians of those that were tuned on five corpora's dev sets."""
+
+
+def default_weights(feature_names: Collection[str]) -> dict[str, float]:
+    weights = _SMALL_WEIGHTS if CONSISTENT_COUNT in feature_names else DEFAULT_WEIGHTS
+    if foreign := set(feature_names) - set(weights):
+        raise InputError(
+            f"there are no default weights for the grammar's feature {min(foreign)}. "
+            "Give --weights, a file with a name and a number on each line."
+        )
+    return weights
 
 
 def read_weights(path: PathLike) -> dict[str, float]:
