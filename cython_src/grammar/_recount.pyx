@@ -19,7 +19,13 @@ cdef enum:
 MATCH_SPAN = MAX_MATCH
 
 
-# The target of a phrase pair, and how far it may stretch over unaligned words. Or all 0.
+cdef extern from * nogil:
+    int lowest_bit "__builtin_ctz"(uint32_t bits)
+    int n_zeros_above "__builtin_clz"(uint32_t bits)
+    int n_bits "__builtin_popcount"(uint32_t bits)
+
+
+# The target of a phrase pair, and how far it may stretch over unaligned words.
 cdef struct Target:
     int least
     int start
@@ -46,6 +52,7 @@ cdef class _Counter:
     cdef uint32_t occurrence
     cdef const int32_t* words  # of the target sentence
     cdef vector[Target] phrases  # by source start and width
+    cdef vector[uint32_t] widths  # by source start: bit w − 1 tells of a phrase of w words
     # The phrase pair in hand, and its holes in source order.
     cdef Target whole
     cdef Target[MAX_MATCH] holes
@@ -58,12 +65,14 @@ cdef class _Counter:
     cdef int list_phrases(self) except -1 nogil:
         cdef int start, end, n_source = self.alignment.n_source
         cdef Reach reach
-        self.phrases.assign(n_source * MAX_WIDTH, Target(0, 0, 0, 0))
+        self.phrases.resize(n_source * MAX_WIDTH)
+        self.widths.assign(n_source, 0)
         for start in range(n_source):
             reach = Reach(INT32_MAX, 0)
             for end in range(start + 1, min(start + MAX_WIDTH, n_source) + 1):
                 extend(&reach, self.alignment.reaches[end - 1])
                 if self.alignment.is_phrase(start, end, reach):
+                    self.widths[start] |= 1U << (end - start - 1)
                     self._phrase(start, end)[0] = Target(
                         reach.start - slack_before(self.alignment.target_links, reach.start, 0),
                         reach.start,
@@ -77,35 +86,49 @@ cdef class _Counter:
 
     cdef void count(self, Match match, Rules rules) noexcept nogil:
         """Counts the rules that the least phrase pair around an occurrence can give."""
-        cdef int start, end, position, last_start = match.start, first_end = match.position
-        cdef int first_start = 0 if match.nonterminals & 1 else last_start
+        cdef int start, end, position
+        cdef int last_start = match.start, first_end = match.position
+        cdef bint starts_open = match.nonterminals & 1
+        cdef int first_start = max(first_end - MAX_WIDTH, 0) if starts_open else last_start
         cdef bint ends_open = match.nonterminals >> (first_end - last_start - 1)
-        cdef int last_end = self.alignment.n_source if ends_open else first_end
-        for start in range(last_start, max(first_start, first_end - MAX_WIDTH) - 1, -1):
-            for end in range(first_end, min(last_end, start + MAX_WIDTH) + 1):
-                if self._phrase(start, end).end and self._find_holes(match, start, end):
+        cdef uint32_t ends
+        if match.words and not self._has_inner_holes(match):
+            return
+        for start in range(last_start, first_start - 1, -1):
+            ends = self.widths[start] >> (first_end - start - 1)
+            ends = ends if ends_open else ends & 1
+            while ends:
+                end, ends = first_end + lowest_bit(ends), ends & ends - 1
+                if self._find_holes(match, start, end):
                     self.whole = self._phrase(start, end)[0]
                     self.occurrence += 1
                     for position in range(self.whole.least, self.whole.start + 1):
                         self._read(rules, 0, position)
                     return
 
-    cdef bint _find_holes(self, Match match, int start, int end) noexcept nogil:
-        cdef int i, n_waiting = 0
+    cdef inline bint _has_inner_holes(self, Match match) noexcept nogil:
+        """Whether the gaps between its words can be holes, which no wider phrase would change."""
+        cdef int first = lowest_bit(match.words), last = 31 - n_zeros_above(match.words)
+        match.nonterminals &= (1U << last) - (1U << first)
+        return self._find_holes(match, match.start + first, match.start + last + 1)
+
+    cdef inline bint _find_holes(self, Match match, int start, int end) noexcept nogil:
+        cdef int at
+        cdef uint32_t before, words = match.words, waiting = match.nonterminals
         self.n_holes = 0
-        for i in range(match.position - match.start):
-            n_waiting += match.nonterminals >> i & 1
-            if match.words >> i & 1:
-                if n_waiting and not self._fill(start, match.start + i, n_waiting):
-                    return False
-                start, n_waiting = match.start + i + 1, 0
-        return n_waiting == 0 or self._fill(start, end, n_waiting)
+        while words and waiting:
+            at = lowest_bit(words)
+            before, words = waiting & (1U << at) - 1, words & words - 1
+            if before and not self._fill(start, match.start + at, n_bits(before)):
+                return False
+            start, waiting = match.start + at + 1, waiting ^ before
+        return waiting == 0 or self._fill(start, end, n_bits(waiting))
 
     cdef bint _fill(self, int start, int end, int n_holes) noexcept nogil:
         """Parts a gap into phrases, and adds them to the holes."""
         cdef int split
         for split in range(start + 1 if n_holes > 1 else end, end - n_holes + 2):
-            if self._phrase(start, split).end:
+            if self.widths[start] >> (split - start - 1) & 1:
                 self.holes[self.n_holes] = self._phrase(start, split)[0]
                 self.n_holes += 1
                 if n_holes == 1 or self._fill(split, end, n_holes - 1):

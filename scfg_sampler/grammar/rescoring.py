@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.base.threads import available_cores, map_in_order
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import n_linked_words
 from scfg_sampler.grammar._occurrences import Occurrences
@@ -15,14 +16,24 @@ from scfg_sampler.grammar.features import target_totals
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 
+_SOURCES_PER_BATCH = 300_000
+"""A batch takes a pass through the corpus. Its smaller tables repay that, and threads can share."""
+
 
 def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
     """Counts each rule wherever the links allow it. The rules must be in their order."""
     sources, targets, _ = grammar.entries.T
     firsts = np.flatnonzero(np.diff(sources, prepend=-1, append=-1))
-    found, n_occurrences = recount(
-        grammar.sources.take(sources[firsts[:-1]]), grammar.targets.take(targets), firsts, corpus
-    )
+    sides, rows = grammar.sources.take(sources[firsts[:-1]]), grammar.targets.take(targets)
+
+    def count_batch(start: int) -> tuple[Ids, Ids]:
+        own = firsts[start : start + _SOURCES_PER_BATCH + 1]
+        batch = sides.between(start, start + len(own) - 1)
+        return recount(batch, rows.between(own[0], own[-1]), own - own[0], corpus)
+
+    starts = range(0, len(sides), _SOURCES_PER_BATCH)
+    batches = map_in_order(count_batch, starts, min(len(starts), available_cores()))
+    found, n_occurrences = map(np.concatenate, zip(*batches, strict=True))
     # The recount misses the uses of a rule that are too wide for it, and those of back-off rules.
     counts = np.maximum(np.maximum(found, grammar.counts), 1)
     n_occurrences = np.maximum(np.repeat(n_occurrences, np.diff(firsts)), counts)

@@ -14,8 +14,8 @@ from scfg_sampler.grammar.selection import limit_rules
 
 COVERAGE = 0.75
 LEAST_SIZE = 100_000
-SHORTLIST = 3
-"""For each rule that is kept, so many of the most used are recounted."""
+MOST_SPARE = 1_000_000
+"""Two more rules are recounted for each that is kept, up to this many."""
 
 
 def small_grammar(
@@ -26,7 +26,8 @@ def small_grammar(
     grammar = score_rules(counts.drain(), corpus, n_samples)
     if max_rules is None:
         max_rules = default_size(grammar.counts, corpus)
-    grammar = limit_rules(grammar, max(SHORTLIST * max_rules, len(corpus.source_words)))
+    n_recounted = max_rules + min(2 * max_rules, MOST_SPARE)
+    grammar = limit_rules(grammar, max(n_recounted, len(corpus.source_words)))
     grammar = limit_rules(with_recount(grammar, corpus), max_rules)
     return with_shapes(with_target_occurrences(grammar, corpus))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from scfg_sampler import InputError, demo_corpus, limit_rules, load_grammar, run_grammar, sample
-from scfg_sampler.grammar import small
+from scfg_sampler.grammar import rescoring, small
 from scfg_sampler.grammar.hiero import HieroSettings
 
 from support.naive_hiero import initial_phrases, layout, n_occurrences
@@ -51,7 +51,9 @@ def consistent_counts(corpus):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_features_equal_a_naive_recount(seed):
+def test_features_equal_a_naive_recount(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(rescoring, "_SOURCES_PER_BATCH", 7)
     corpus = random_corpus(random.Random(seed), 60, 4, "abc")
     least, anyhow = consistent_counts(corpus)
     grammar = sample(corpus, iters=6, average_every=2, seed=seed).grammar
