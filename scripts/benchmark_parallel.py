@@ -13,11 +13,12 @@ import numpy as np
 from corpora import add_data_argument, measure, megabytes, training_files
 
 from scfg_sampler import launched_ranks, read_corpus, sample
+from scfg_sampler.sampling.settings import RULES
 
 MPIRUN = Path(sys.executable).with_name("mpirun")
 
 
-def be_a_rank(folder: Path, data: Path, name: str, iters: int) -> None:
+def be_a_rank(folder: Path, data: Path, name: str, **options: object) -> None:
     """Does what scfg-sample does, and leaves this process's figures in `folder`."""
     facts = {}
 
@@ -34,7 +35,7 @@ def be_a_rank(folder: Path, data: Path, name: str, iters: int) -> None:
     atexit.register(save)
     with launched_ranks() as ranks:
         corpus = read_corpus(*training_files(data, name))
-        sample(corpus, out=folder / "run", iters=iters, ranks=ranks, on_iteration=note)
+        sample(corpus, out=folder / "run", ranks=ranks, on_iteration=note, **options)
 
 
 def launch(arguments: argparse.Namespace, n_ranks: int) -> dict[str, float]:
@@ -76,11 +77,18 @@ def main() -> None:
     parser.add_argument("--corpus", default="kyoto-ja-en")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--iters", type=int, default=100)
+    parser.add_argument("--rules", choices=RULES, default=RULES[0])
     parser.add_argument("--as-rank", type=Path, help=argparse.SUPPRESS)
     add_data_argument(parser)
     arguments = parser.parse_args()
     if arguments.as_rank:
-        be_a_rank(arguments.as_rank, arguments.data, arguments.corpus, arguments.iters)
+        be_a_rank(
+            arguments.as_rank,
+            arguments.data,
+            arguments.corpus,
+            iters=arguments.iters,
+            rules=arguments.rules,
+        )
         return
     runs = {n: launch(arguments, n) for n in arguments.ranks}
     serial = runs.pop(1, None)

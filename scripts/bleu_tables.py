@@ -89,7 +89,10 @@ def corpora(arguments: argparse.Namespace) -> None:
         small, hiero, *pruned = (
             System(bench, name, arguments.seeds) for name in ("type", "hiero", *PRUNED)
         )
-        print_systems(corpus, [small, hiero, *pruned, System(bench, RESCORED, arguments.seeds[:1])])
+        systems = [small, hiero, *pruned]
+        if corpus in arguments.corpora[:2]:
+            systems.append(System(bench, RESCORED, arguments.seeds[:1]))
+        print_systems(corpus, systems)
         gains.append(small.bleu - max(system.bleu for system in pruned))
     print(f"type is {np.mean(gains):+.2f} from the better pruned Hiero, on average.\n")
 
@@ -128,7 +131,7 @@ def main() -> None:
         "--corpora",
         nargs="+",
         default=CORPORA,
-        help="the poster's table is of the first, and the plot of the first two",
+        help="the poster's table is of the first; the plot and rescored Hiero, of the first two",
     )
     add("--seeds", type=int, nargs="+", default=[1, 2, 3], help="the plot takes the first")
     add("--sizes", type=int, nargs="+", default=[25_000, 50_000, 400_000], help="and the default")

@@ -68,7 +68,9 @@ class Decoder:
         labels = list(dict.fromkeys((*grammar.labels, "X")))
         self._copy_label = labels.index("X")
         self._label_ranks, self.n_cyclic_rules = rank_labels(grammar, len(labels))
-        self.set_weights(default_weights(grammar.feature_names) if weights is None else weights)
+        if weights is None:
+            weights = default_weights(grammar.feature_names, self._has_lm)
+        self.set_weights(weights)
 
     @property
     def weights(self) -> dict[str, float]:

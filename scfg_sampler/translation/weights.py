@@ -51,14 +51,15 @@ _SMALL_WEIGHTS = DEFAULT_WEIGHTS | {
 """For a small grammar: about the medians of those that were tuned on five corpora's dev sets."""
 
 
-def default_weights(feature_names: Collection[str]) -> dict[str, float]:
+def default_weights(feature_names: Collection[str], has_lm: bool = True) -> dict[str, float]:
     weights = _SMALL_WEIGHTS if CONSISTENT_COUNT in feature_names else DEFAULT_WEIGHTS
     if foreign := set(feature_names) - set(weights):
         raise InputError(
             f"there are no default weights for the grammar's feature {min(foreign)}. "
             "Give --weights, a file with a name and a number on each line."
         )
-    return weights
+    # Most of the reward for a word only offsets its cost in the language model.
+    return weights if has_lm else weights | {"WordPenalty": -0.2}
 
 
 def read_weights(path: PathLike) -> dict[str, float]:
