@@ -19,7 +19,11 @@ from scfg_sampler.translation.weights import default_weights, write_weights
 CASES = {
     "short-sampled": ("multi30k-de-en", lambda corpus: sample(corpus, iters=30).grammar, 100),
     "short-hiero": ("multi30k-de-en", extract_hiero, 30),
-    "long-sampled": ("kyoto-ja-en", lambda corpus: sample(corpus, iters=10).grammar, 10),
+    "long-sampled": (
+        "kyoto-ja-en",
+        lambda corpus: sample(corpus, iters=10, rules="plain").grammar,
+        10,
+    ),
 }
 N_SENTENCES = 1000
 

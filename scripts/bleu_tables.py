@@ -116,7 +116,7 @@ def draw_sizes(axes: Axes, bench: Bench, seeds: list[int], sizes: list[int]) -> 
     print_table(f"{bench.name} by size", ["system", *(f"{n:,}" for n in rules)], rows)
     hiero = System(bench, "hiero", seeds)
     axes.plot(hiero.rules, hiero.bleu, "k*", markersize=9)
-    axes.axhline(hiero.bleu, color="0.6", linestyle=":", zorder=1)
+    axes.hlines(hiero.bleu, min(rules), hiero.rules, colors="0.6", linestyles=":", zorder=1)
     axes.set(xscale="log", xlabel="rules", ylabel="test BLEU", title=bench.name)
     axes.spines[["top", "right"]].set_visible(False)
 
