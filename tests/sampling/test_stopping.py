@@ -27,6 +27,14 @@ def test_the_clock_changes_no_draw(schedule, monkeypatch):
     assert states[0] == states[1]
 
 
+@pytest.fixture(autouse=True)
+def with_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and Python then leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("by_signal", [False, True])
 def test_a_sweep_stops_between_sentences_and_leaves_a_sound_chain(by_signal):
     chain, calls = Chain(CORPUS, Settings(schedule="token")), count()
