@@ -20,10 +20,11 @@ from scfg_sampler.grammar.store import save_grammar
 from scfg_sampler.grammar.uses import find_uses
 from scfg_sampler.pipeline.experiment import run_experiment
 from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.pipeline.nmt import load_nmt, train_nmt
 from scfg_sampler.pipeline.reporting import write_report
 from scfg_sampler.pipeline.runs import run_grammar
 from scfg_sampler.pipeline.sample import Run, sample
-from scfg_sampler.pipeline.viewing import run_derivations
+from scfg_sampler.pipeline.viewing import run_derivations, run_trees
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
 from scfg_sampler.sampling.chain import Chain
@@ -36,9 +37,14 @@ from scfg_sampler.translation.kneser_ney import estimate_lm
 from scfg_sampler.translation.scoring import bleu, compare, score
 from scfg_sampler.translation.tuning import tune
 from scfg_sampler.translation.weights import read_weights, write_weights
+from scfg_sampler.trees.bracketing import Bracketing
+from scfg_sampler.trees.consensus import consensus_trees
+from scfg_sampler.trees.penn import read_trees
+from scfg_sampler.trees.scoring import score_trees
 
 __all__ = [
     "AlignerSettings",
+    "Bracketing",
     "Chain",
     "Corpus",
     "Decoder",
@@ -58,6 +64,7 @@ __all__ = [
     "align",
     "bleu",
     "compare",
+    "consensus_trees",
     "corpus_from_pairs",
     "demo_corpus",
     "diagnose",
@@ -69,20 +76,25 @@ __all__ = [
     "limit_rules",
     "load_grammar",
     "load_model",
+    "load_nmt",
     "lowercase_corpus",
     "plot_runs",
     "read_arpa",
     "read_bitext",
     "read_corpus",
     "read_sentences",
+    "read_trees",
     "read_unaligned",
     "read_weights",
     "run_derivations",
     "run_experiment",
     "run_grammar",
+    "run_trees",
     "sample",
     "save_grammar",
     "score",
+    "score_trees",
+    "train_nmt",
     "tune",
     "unaligned_from_pairs",
     "write_arpa",

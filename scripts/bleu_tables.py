@@ -4,11 +4,10 @@ Each system is tuned for itself. Trials are kept in --runs, so a stopped script 
 """
 
 import argparse
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from corpora import DOCS, add_run_arguments
+from corpora import DOCS, add_run_arguments, print_table
 from matplotlib.axes import Axes
 from trials import PRUNED, RESCORED, SAMPLED, Bench
 
@@ -69,11 +68,6 @@ def print_systems(title: str, systems: list[System]) -> None:
         for system in systems
     ]
     print_table(title, ["system", "rules", "dev", "test", "by seed", f"against {first.name}"], rows)
-
-
-def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
-    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-    print(f"## {title}\n", *lines, "", sep="\n", flush=True)
 
 
 def poster(arguments: argparse.Namespace) -> None:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,6 +84,11 @@ def measure(command: list[str], **options) -> Usage:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Usage(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes(usage))
+
+
+def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    print(f"## {title}\n", *lines, "", sep="\n", flush=True)
 
 
 def megabytes(usage: resource.struct_rusage) -> float:

@@ -162,6 +162,18 @@ cdef class Derivations:
         roots = copy_array(self.roots.data(), self.roots.size(), np.int32)
         return np.diff(roots), split_array, cut_array
 
+    def target_brackets(self):
+        """For each cut node, sentence << 32 | target start << 16 | target end."""
+        cdef vector[int64_t] keys
+        cdef int64_t sentence, i
+        cdef Span span
+        for sentence in range(self.n_sentences):
+            for i in range(self.roots[sentence], self.roots[sentence + 1]):
+                if self.nodes[i].cut:
+                    span = self.nodes[i].span
+                    keys.push_back(sentence << 32 | span.target_start << 16 | span.target_end)
+        return copy_array(keys.data(), keys.size(), np.int64)
+
     def bracketing(self, sentence):
         """One sentence's nodes, top-down, as (index, span, cut)."""
         cdef Node* node = &self.nodes[self.roots[range(self.n_sentences)[sentence]]]

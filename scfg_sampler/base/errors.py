@@ -7,6 +7,10 @@ class InputError(ValueError):
     """A file or a setting cannot be used. The message gives the place, the cause and the remedy."""
 
 
+def option_name(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
 def check_choice(option: str, value: str, choices: Iterable[str]) -> None:
     if value not in choices:
         raise InputError(f"{option} cannot be {value!r}: choose one of {', '.join(choices)}")

@@ -9,7 +9,10 @@ from scfg_sampler.cli.aligning import (
     aligner_options,
     text_steps,
 )
-from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.common import (
+    add_encoding_argument,
+    notice,
+)
 from scfg_sampler.cli.corpus import aligned, describe_corpus
 from scfg_sampler.corpus.aligner import MAX_ALIGNED_WORDS
 from scfg_sampler.corpus.unaligned import LINK_FORMATS, read_unaligned, write_links
@@ -22,9 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--bitext", metavar="FILE", help="lines of 'source ||| target', or with tabs"
     )
-    group.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of these files (default: utf-8)"
-    )
+    add_encoding_argument(group)
     group.add_argument(
         "--skip-long",
         action="store_true",

@@ -1,12 +1,9 @@
-"""The options for raw text and for the aligner, and the aligner's progress bar."""
+"""The options for raw text and for the aligner."""
 
 import argparse
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from scfg_sampler.corpus.aligner import AlignerSettings, OnSweep
+from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.prepared import Preparation
 from scfg_sampler.corpus.raw_text import TextSteps
 
@@ -21,20 +18,24 @@ def add_aligning_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "raw text", "Text without links is aligned, which needs: pip install 'scfg-sampler[align]'"
     )
-    group.add_argument(
-        "--tokenize",
-        nargs=2,
-        metavar=("SRC_LANG", "TGT_LANG"),
-        help="tokenise text without links by Moses's rules for these languages, such as de en",
-    )
-    group.add_argument(
-        "--lowercase", action="store_true", default=None, help="lowercase both sides"
-    )
+    add_step_arguments(group)
     for name, meaning in _ALIGNER.items():
         default = getattr(AlignerSettings, name)
         group.add_argument(
             f"--align-{name}", type=int, metavar="N", help=f"{meaning} (default: {default})"
         )
+
+
+def add_step_arguments(group: "argparse._ActionsContainer") -> None:
+    group.add_argument(
+        "--tokenize",
+        nargs=2,
+        metavar=("SRC_LANG", "TGT_LANG"),
+        help="tokenise raw text by Moses's rules for these languages, such as de en",
+    )
+    group.add_argument(
+        "--lowercase", action="store_true", default=None, help="lowercase both sides"
+    )
 
 
 def text_steps(arguments: argparse.Namespace) -> TextSteps:
@@ -54,26 +55,3 @@ def fill_in_from(preparation: Preparation, arguments: argparse.Namespace) -> Non
     for name, value in preparation.options().items():
         if getattr(arguments, name) is None:
             setattr(arguments, name, value)
-
-
-@contextmanager
-def aligner_progress() -> Iterator[OnSweep]:
-    """The bar appears with the first sweep, so not at all if links are reused."""
-    from tqdm import tqdm
-
-    bars: list[tqdm[Any]] = []
-
-    def show(done: int, total: int) -> None:
-        if not bars:
-            layout = "{percentage:3.0f}%|{bar}| aligning, {remaining} left"
-            # A log file wants few lines.
-            interval = 0.1 if sys.stderr.isatty() else 10
-            bars.append(
-                stack.enter_context(tqdm(total=total, bar_format=layout, mininterval=interval))
-            )
-        bars[0].update()
-        if done == total:
-            stack.close()
-
-    with ExitStack() as stack:
-        yield show

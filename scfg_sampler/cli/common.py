@@ -1,7 +1,51 @@
-"""Messages to the user."""
+"""What several commands do alike: a few options, and printing."""
 
+import argparse
 import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from scfg_sampler.base.errors import InputError
+
+
+def add_action(
+    actions: Any, name: str, run: Callable[[argparse.Namespace], None], summary: str
+) -> argparse.ArgumentParser:
+    """A command within a command. `actions` is what `add_subparsers` gave."""
+    parser: argparse.ArgumentParser = actions.add_parser(
+        name, help=summary, description=summary, allow_abbrev=False
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_encoding_argument(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--encoding", metavar="NAME", default="utf-8", help="of the text files (default: utf-8)"
+    )
+
+
+def input_path(name: str) -> str:
+    return "/dev/stdin" if name == "-" else name
+
+
+def check_distinct(systems: Iterable[str]) -> None:
+    for name, count in Counter(systems).items():
+        if count > 1:
+            raise InputError(f"{name} is given {count} times. Name each system once.")
 
 
 def notice(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """As UTF-8, whatever the locale."""
+    sys.stdout.buffer.writelines(f"{line}\n".encode(errors="surrogateescape") for line in lines)
+    sys.stdout.buffer.flush()
+
+
+def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,16 +1,20 @@
 """The options that name a corpus."""
 
 import argparse
+from contextlib import closing
 from dataclasses import asdict, fields
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.aligning import (
     add_aligning_arguments,
     aligner_options,
-    aligner_progress,
     text_steps,
 )
-from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.common import (
+    add_encoding_argument,
+    notice,
+)
+from scfg_sampler.cli.progress import AligningBar
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.corpus.options import LINK_ORDERS, MAX_WORDS, POSSIBLE_LINKS, CorpusOptions
@@ -42,9 +46,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
         help="lines of 'source ||| target ||| links', or with tabs, or without the links; "
         "a comtrans or GIZA++ A3 file",
     )
-    group.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of these files (default: utf-8)"
-    )
+    add_encoding_argument(group)
     group.add_argument(
         "--links-from",
         type=int,
@@ -120,8 +122,8 @@ def corpus_or_text(arguments: argparse.Namespace) -> Corpus | UnalignedText:
 
 def aligned(text: UnalignedText, arguments: argparse.Namespace) -> Corpus:
     notice("Aligning the words.")
-    with aligner_progress() as on_sweep:
-        corpus = align(text, on_sweep=on_sweep, **aligner_options(arguments))
+    with closing(AligningBar()) as aligning:
+        corpus = align(text, on_sweep=aligning.show, **aligner_options(arguments))
     if unlinked := corpus.skipped.get("unlinked"):
         _report_skipped("unlinked", unlinked)
     return corpus

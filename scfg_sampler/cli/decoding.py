@@ -3,13 +3,12 @@
 import argparse
 from dataclasses import replace
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option_name
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.threads import available_cores
 from scfg_sampler.cli.common import notice
 from scfg_sampler.grammar.formats import FORMATS, load_grammar
 from scfg_sampler.pipeline.model import experiment_files, find_model
-from scfg_sampler.sampling.settings import option_name
 from scfg_sampler.translation.arpa import read_arpa
 from scfg_sampler.translation.decoder import Decoder, SearchOptions
 from scfg_sampler.translation.weights import read_weights

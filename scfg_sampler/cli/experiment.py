@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.cli.aligning import aligner_options, aligner_progress, text_steps
+from scfg_sampler.cli.aligning import aligner_options, text_steps
 from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_or_text
 from scfg_sampler.cli.decoding import add_search_arguments, given_search_options
 from scfg_sampler.cli.hiero import add_hiero_arguments, hiero_settings
-from scfg_sampler.cli.progress import Progress
+from scfg_sampler.cli.progress import AligningBar, SamplingBar
 from scfg_sampler.cli.sample import add_settings_arguments, given_settings
 from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
 from scfg_sampler.corpus.aligner import AlignerSettings
@@ -99,7 +99,7 @@ def run(arguments: argparse.Namespace) -> None:
         for note in Settings(schedule=system).approximations() if system != HIERO else ():
             notice(f"Note: {note}.")
     corpus = corpus_or_text(arguments)
-    with closing(Progress()) as progress, aligner_progress() as on_sweep:
+    with closing(SamplingBar()) as progress, closing(AligningBar()) as aligning:
         experiment = run_experiment(
             corpus,
             arguments.out,
@@ -115,7 +115,7 @@ def run(arguments: argparse.Namespace) -> None:
             overwrite=arguments.overwrite,
             on_notice=notice,
             on_iteration=progress.show,
-            on_aligner_sweep=on_sweep,
+            on_aligner_sweep=aligning.show,
             **options,
         )
     print(*aligned(experiment.results), sep="\n", flush=True)

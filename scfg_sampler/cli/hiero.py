@@ -4,12 +4,11 @@ import argparse
 from dataclasses import asdict
 from typing import Any
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option_name
 from scfg_sampler.cli.aligning import text_steps
 from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, corpus_paths
 from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
 from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
-from scfg_sampler.sampling.settings import option_name
 
 _PRESETS = "Chiang's tight phrases, loose ones, which translate better, or the defaults of Moses"
 _EXTRACTION = {

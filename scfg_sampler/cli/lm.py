@@ -3,7 +3,10 @@
 import argparse
 
 from scfg_sampler.base.files import check_output
-from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.common import (
+    add_encoding_argument,
+    notice,
+)
 from scfg_sampler.translation.arpa import write_arpa
 from scfg_sampler.translation.kneser_ney import DEFAULT_ORDER, estimate_lm
 
@@ -25,9 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="/dev/stdout",
         help="the ARPA file, compressed if it ends in .gz (default: standard output)",
     )
-    parser.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of the text (default: utf-8)"
-    )
+    add_encoding_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -14,7 +14,8 @@ from scfg_sampler.cli.common import notice
 from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.ranks import Ranks
 
-# Each is a module here, with add_arguments(parser) and run(arguments).
+# Each is a module here, with add_arguments(parser) and run(arguments), unless it has
+# actions that set their own.
 COMMANDS = {
     "sample": "Sample a grammar from word-aligned text.",
     "align": "Make word links for parallel text.",
@@ -29,6 +30,8 @@ COMMANDS = {
     "tune": "Tune feature weights on a dev set.",
     "score": "Score translations with BLEU, chrF and TER.",
     "experiment": "Go from a corpus to tuned systems and a table of their BLEU.",
+    "trees": "Score constituency trees against a treebank.",
+    "nmt": "Train neural decoders with latent trees; translate and parse with them.",
 }
 _PARALLEL_COMMANDS = ("sample", "experiment")
 
@@ -75,5 +78,5 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if name in argv[:1]:
             module = import_module(f"scfg_sampler.cli.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=getattr(module, "run", None))
     return parser.parse_args(argv)

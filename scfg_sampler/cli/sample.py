@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 from typing import Any
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option_name
 from scfg_sampler.cli.aligning import aligner_options, fill_in_from, text_steps
 from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.corpus import (
@@ -13,7 +13,7 @@ from scfg_sampler.cli.corpus import (
     corpus_or_text,
     names_corpus,
 )
-from scfg_sampler.cli.progress import Progress
+from scfg_sampler.cli.progress import SamplingBar
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.prepared import Preparation
@@ -24,7 +24,7 @@ from scfg_sampler.sampling.annealing import ANNEALING
 from scfg_sampler.sampling.hyperparameters import INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
-from scfg_sampler.sampling.settings import RULES, Settings, option_name
+from scfg_sampler.sampling.settings import RULES, Settings
 
 _SETTINGS = {
     "schedule": "the moves of a sweep; type-one-stage is not exact",
@@ -100,7 +100,7 @@ def run(arguments: argparse.Namespace) -> None:
     out, corpus = arguments.out, _corpus(arguments)
     if out is None and not arguments.resume:
         out = new_numbered_folder()
-    with closing(Progress()) as progress:
+    with closing(SamplingBar()) as progress:
         result = sample(
             corpus,
             out=out,

@@ -2,10 +2,9 @@
 
 import argparse
 import json
-from collections import Counter
 from dataclasses import asdict
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.common import add_encoding_argument, check_distinct, input_path, table_lines
 from scfg_sampler.translation.parallel_text import read_parallel
 from scfg_sampler.translation.scoring import (
     METRICS,
@@ -54,16 +53,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             option, type=int, default=default, metavar="N", help=f"of the test (default: {default})"
         )
     add("--json", action="store_true", help="print JSON, with unrounded figures")
-    add("--encoding", metavar="NAME", default="utf-8", help="of the files (default: utf-8)")
+    add_encoding_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     names = arguments.systems
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"{name} is given {count} times. Name each system once.")
-    paths = ["/dev/stdin" if name == "-" else name for name in names]
-    texts = read_parallel([*paths, *arguments.references], arguments.encoding)
+    check_distinct(names)
+    texts = read_parallel([*map(input_path, names), *arguments.references], arguments.encoding)
     systems, references = dict(zip(names, texts, strict=False)), texts[len(names) :]
     options = {"metrics": arguments.metrics.lower().split(","), "tokenize": arguments.tokenize}
     if len(names) == 1:
@@ -89,5 +85,4 @@ def _table(scores: dict[str, dict[str, Score]]) -> list[str]:
         for each in by_metric.values():
             p_value = "-" if each.p_value is None else f"{each.p_value:.4f}"
             rows[-1] += [f"{each.value:.2f} ± {each.interval:.2f}", p_value]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return table_lines(rows)

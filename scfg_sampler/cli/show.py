@@ -3,13 +3,12 @@
 import argparse
 from math import inf
 
-from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.errors import InputError, check_range, option_name
 from scfg_sampler.base.files import check_output, packing
 from scfg_sampler.cli.common import notice
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
 from scfg_sampler.grammar.formats import FORMATS
 from scfg_sampler.pipeline.viewing import chosen_system, files_of, find_grammar, run_derivations
-from scfg_sampler.sampling.settings import option_name
 
 _TOP = 20
 _GRAPHS = {"dot": Forest.to_dot, "graphml": Forest.to_graphml}

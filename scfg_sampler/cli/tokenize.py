@@ -4,6 +4,7 @@ import argparse
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import check_output, packing
+from scfg_sampler.cli.common import add_encoding_argument
 from scfg_sampler.corpus.raw_text import SideSteps
 from scfg_sampler.corpus.reader import read_sentences
 
@@ -15,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--lowercase", action="store_true", help="after tokenising")
     parser.add_argument("--reverse", action="store_true", help="detokenise instead")
-    parser.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of the text (default: utf-8)"
-    )
+    add_encoding_argument(parser)
     parser.add_argument(
         "--out", metavar="FILE", default="/dev/stdout", help="default: standard output"
     )

@@ -5,7 +5,10 @@ from typing import Any
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import check_output
-from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.common import (
+    add_encoding_argument,
+    notice,
+)
 from scfg_sampler.cli.decoding import (
     add_model_arguments,
     add_search_arguments,
@@ -36,9 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("SRC", "REF"),
         help="a source text, then one file for each reference translation",
     )
-    parser.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of these files (default: utf-8)"
-    )
+    add_encoding_argument(parser)
     parser.add_argument(
         "--out",
         metavar="FILE",

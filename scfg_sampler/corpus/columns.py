@@ -1,5 +1,6 @@
 """Tokenised lines: a whole file, or one field of a bitext."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,6 +29,11 @@ class Column:
     @classmethod
     def of(cls, text: TextFile) -> "Column":
         return cls(text.name, *split_tokens(text.utf8))
+
+    @classmethod
+    def from_sentences(cls, name: str, sentences: Iterable[str]) -> "Column":
+        text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)
+        return cls(name, *split_tokens(text.encode()))
 
     def error(self, line: int, message: str) -> InputError:
         """An error about `line`, which counts from 0."""

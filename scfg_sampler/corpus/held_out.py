@@ -37,22 +37,11 @@ class Overlap(NamedTuple):
 def hold_out(
     corpus: Corpus, names: Sequence[str], size: int | None = None, seed: int = 0
 ) -> tuple[Corpus, dict[str, EvaluationSet]]:
-    """A random set of `size` pairs for each name, and the corpus without them.
-
-    Their sources are distinct, and no pair that is left shares a side with one of them.
-    By default a set has a tenth of the distinct sources, up to `MOST_HELD_OUT`.
-    """
-    source_ids, target_ids = (Interner().intern_rows(s) for s in (corpus.source, corpus.target))
-    _, candidates = np.unique(source_ids, return_index=True)
-    if size is None:
-        size = max(1, min(MOST_HELD_OUT, len(candidates) // 10))
-    # A bit generator's own stream is the same in every version of NumPy, unlike a shuffle.
-    ranking = np.argsort(np.random.PCG64(seed).random_raw(len(candidates)), kind="stable")
-    held = candidates[ranking[: size * len(names)]]
-    is_held = np.isin(source_ids, source_ids[held]) | np.isin(target_ids, target_ids[held])
+    """A random set of `size` pairs for each name, and the corpus without them."""
+    held, is_held = choose_held_out([corpus.source, corpus.target], len(names), size, seed)
     if is_held.all():
         raise InputError(
-            f"holding out {size:,} of {len(candidates):,} distinct sentences for "
+            f"holding out {len(held):,} distinct sentences of {len(corpus):,} for "
             f"{' and for '.join(names)} leaves none to train on. Give a larger corpus, "
             "a smaller --hold-out, or --dev and --test."
         )
@@ -62,6 +51,23 @@ def hold_out(
         references = [" ".join(pair.target) for pair in pairs]
         sets[name] = EvaluationSet([" ".join(pair.source) for pair in pairs], [references])
     return _take_pairs(corpus, np.flatnonzero(~is_held)), sets
+
+
+def choose_held_out(
+    sides: Sequence[Sequences], n_sets: int = 1, size: int | None = None, seed: int = 0
+) -> tuple[Integers, Flags]:
+    """The rows for `n_sets` sets of `size`, and which rows share a side with one of them.
+
+    They differ in their first side. By default a set has a tenth of those, up to `MOST_HELD_OUT`.
+    """
+    ids = [Interner().intern_rows(side) for side in sides]
+    _, candidates = np.unique(ids[0], return_index=True)
+    if size is None:
+        size = max(1, min(MOST_HELD_OUT, len(candidates) // 10))
+    # A bit generator's own stream is the same in every version of NumPy, unlike a shuffle.
+    ranking = np.argsort(np.random.PCG64(seed).random_raw(len(candidates)), kind="stable")
+    held = candidates[ranking[: size * n_sets]]
+    return held, np.any([np.isin(side, side[held]) for side in ids], axis=0)
 
 
 def without_sentences(text: Column, sentences: Sequence[str]) -> Column:

@@ -11,7 +11,6 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.corpus._tokens import split_tokens
 from scfg_sampler.corpus.columns import Column
 
 # Moses's rules for contractions and quotations know only the straight marks. Its own normaliser
@@ -45,9 +44,8 @@ class SideSteps:
 
     def apply_to_column(self, text: Column) -> Column:
         if self.language is not None:
-            tokenised = "".join(f"{self.apply(line)}\n" for line in sentences_of(text))
-            lines, tokens = split_tokens(tokenised.encode())
-            return replace(text, lines=lines, tokens=tokens)
+            tokenised = Column.from_sentences(text.file, map(self.apply, sentences_of(text)))
+            return replace(tokenised, places=text.places)
         if not self.lowercase:
             return text
         ids: dict[str, int] = {}

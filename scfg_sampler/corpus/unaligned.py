@@ -10,7 +10,7 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, check_choice
-from scfg_sampler.base.files import PathLike, TextFile, packing
+from scfg_sampler.base.files import PathLike, packing
 from scfg_sampler.corpus.aligner import (
     MAX_ALIGNED_WORDS,
     AlignerSettings,
@@ -70,8 +70,8 @@ def unaligned_from_pairs(
     lines: dict[str, list[str]] = {"the sources": [], "the targets": []}
     for pair in pairs:
         for side, sentence in zip(lines.values(), pair, strict=True):
-            side.append(sentence.replace("\n", " ") + "\n")
-    source, target = (Column.of(TextFile(n, "".join(s).encode(), "")) for n, s in lines.items())
+            side.append(sentence)
+    source, target = map(Column.from_sentences, lines, lines.values())
     steps = TextSteps(tokenize, lowercase)
     return prepare_text(ParallelText(source, target), steps, CorpusOptions(**options))
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from scfg_sampler.base.errors import check_choice, check_range
+from scfg_sampler.base.errors import check_choice, check_range, option_name
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._hiero import count_hiero
 from scfg_sampler.grammar._occurrences import Occurrences
@@ -15,7 +15,6 @@ from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import take_rules
 from scfg_sampler.grammar.significance import by_significance, significances, threshold
-from scfg_sampler.sampling.settings import option_name
 
 PRESETS: dict[str, dict[str, Any]] = {
     "tight": {},

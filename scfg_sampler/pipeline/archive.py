@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler.base.npz import (
+    Arrays,
     damage_as_input_error,
     get_json,
     get_rows,
@@ -85,18 +86,28 @@ def save_checkpoint(
         save(n_tables=n_tables)
 
 
+def load_snapshot(path: Path) -> Snapshot:
+    """Without the counts, which are most of a checkpoint."""
+    with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
+        return _snapshot(arrays)
+
+
+def _snapshot(arrays: Arrays) -> Snapshot:
+    return Snapshot(
+        int(arrays["iteration"]),
+        float(arrays["alpha"]),
+        float(arrays["discount"]),
+        arrays["n_nodes"],
+        arrays["splits"],
+        arrays["cuts"],
+    )
+
+
 def load_checkpoint(path: Path) -> Checkpoint:
     with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
         columns = [arrays[f"trace.{name}"].tolist() for name in TraceRow._fields]
         return Checkpoint(
-            Snapshot(
-                int(arrays["iteration"]),
-                float(arrays["alpha"]),
-                float(arrays["discount"]),
-                arrays["n_nodes"],
-                arrays["splits"],
-                arrays["cuts"],
-            ),
+            _snapshot(arrays),
             [
                 CountTable(
                     get_rows(arrays, f"{i}.sources"),

@@ -27,7 +27,7 @@ from scfg_sampler.pipeline.experiment_data import (
     prepare_data,
 )
 from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
-from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.folder import RunFolder, locked, new_numbered_folder
 from scfg_sampler.pipeline.job import Callback
 from scfg_sampler.pipeline.ledger import Facts, Ledger, Permissions, Stage, write_lines
 from scfg_sampler.pipeline.model import LM, SystemFiles
@@ -110,7 +110,7 @@ def run_experiment(
     inputs += [path for path in (lm, dictionary, *lm_texts) if path is not None]
     permissions = Permissions(overwrite, [path for path in inputs if Path(path).exists()])
     folder = new_numbered_folder("experiments") if out is None else Path(out)
-    with RunFolder(folder).locked():
+    with locked(folder):
         ledger = Ledger(folder, corpus.digest(), permissions, on_notice)
         job = _Job(
             ledger,

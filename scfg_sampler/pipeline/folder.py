@@ -50,25 +50,6 @@ class RunFolder:
         """Those that exist."""
         return [path for path in self.paths() if path.exists()]
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Makes the folder, and keeps other runs out of it. The lock ends with the process."""
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = (self.path / ".lock").open("ab")
-        except OSError as error:
-            raise InputError(
-                f"cannot write a run in {self.path}: {error.strerror}. Give another --out folder."
-            ) from None
-        with lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(
-                    f"another run is writing {self.path}. Wait for it, or give another --out."
-                ) from None
-            yield
-
     def write_record(self, corpus: Corpus, settings: Settings, n_ranks: int) -> None:
         record = {
             "format_version": FORMAT_VERSION,
@@ -106,6 +87,26 @@ class RunFolder:
                 Preparation.from_record(record),
                 bool(record["finished"]),
             )
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder, and keeps other runs out of it. The lock ends with the process."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / ".lock").open("ab")
+    except OSError as error:
+        raise InputError(
+            f"cannot write a run in {folder}: {error.strerror}. Give another --out folder."
+        ) from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"another run is writing {folder}. Wait for it, or give another --out."
+            ) from None
+        yield
 
 
 def new_numbered_folder(parent: PathLike = "runs") -> Path:

@@ -3,14 +3,14 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option_name
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.prepared import Preparation, preparation_of
 from scfg_sampler.corpus.unaligned import UnalignedText
 from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, load_corpus, save_corpus
 from scfg_sampler.pipeline.folder import Record, RunFolder
-from scfg_sampler.sampling.settings import Settings, option_name
+from scfg_sampler.sampling.settings import Settings
 
 _MAY_CHANGE = ("iters", "exchanges")
 

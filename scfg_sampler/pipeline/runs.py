@@ -2,12 +2,12 @@
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.grammar._rule_counts import CountTable
 from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import open_grammar
 from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus, reporting_damage
 from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.sampling.chain import Snapshot
 from scfg_sampler.sampling.sampled import Sample
 
 
@@ -25,16 +25,15 @@ def open_run(folder: PathLike) -> RunFolder:
     return run
 
 
-def last_state(run: RunFolder) -> tuple[Sample, list[CountTable]]:
-    """The derivations at the checkpoint, and the sums of rule counts up to it."""
+def stored_sample(run: RunFolder, snapshot: Snapshot) -> Sample:
+    """The derivations that a `snapshot` from the run's checkpoint describes."""
     record, corpus = run.read_record(), load_corpus(run.corpus)
     if corpus.digest() != record.corpus_digest:
         raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
-    snapshot, tables, _ = load_checkpoint(run.checkpoint)
     sample = Sample(corpus, snapshot, record.settings.max_span)
     with reporting_damage(run.checkpoint):
         _ = sample.nodes
-    return sample, tables
+    return sample
 
 
 def run_grammar(folder: PathLike, max_rules: int | None = None) -> Grammar:
@@ -46,7 +45,8 @@ def run_grammar(folder: PathLike, max_rules: int | None = None) -> Grammar:
     record = run.read_record()
     if max_rules is None and record.is_finished and run.exact_grammar.exists():
         return open_grammar(run.exact_grammar)
-    sample, tables = last_state(run)
+    snapshot, tables, _ = load_checkpoint(run.checkpoint)
+    sample = stored_sample(run, snapshot)
     corpus, average = sample.corpus, Average(sample.corpus, record.settings)
     while tables:
         average.counts.update(tables.pop())

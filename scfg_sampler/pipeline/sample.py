@@ -15,7 +15,7 @@ from scfg_sampler.grammar.average import grammar_of
 from scfg_sampler.grammar.cdec import write_cdec
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import save_grammar
-from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.folder import RunFolder, locked
 from scfg_sampler.pipeline.job import Callback, RootJob, assist, share_out
 from scfg_sampler.pipeline.opening import resume_run, start_run
 from scfg_sampler.report.convergence import plot_convergence
@@ -65,7 +65,7 @@ def sample(
     folder = None if out is None else RunFolder(out)
     n_ranks = min(ranks.size, len(corpus))
 
-    with folder.locked() if folder else nullcontext():
+    with locked(folder.path) if folder else nullcontext():
         if folder and resume and folder.record.exists():
             settings, checkpoint = resume_run(folder, corpus, options, n_ranks)
         elif folder:

@@ -6,12 +6,16 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.pipeline.archive import load_snapshot
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.ledger import RECORD, Facts, read_record
 from scfg_sampler.pipeline.model import SystemFiles, experiment_files, find_model
-from scfg_sampler.pipeline.runs import last_state, open_run, run_grammar
+from scfg_sampler.pipeline.runs import open_run, run_grammar, stored_sample
+from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.trees.bracketing import Bracketing
+from scfg_sampler.trees.consensus import SAMPLES, consensus_trees
 
 
 def is_experiment(path: PathLike) -> bool:
@@ -56,13 +60,28 @@ def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
 
     In an experiment they are those of `system`: by default, the first that was sampled.
     """
+    run = _sampled_run(folder, system)
+    return stored_sample(run, load_snapshot(run.checkpoint))
+
+
+def run_trees(
+    folder: PathLike, system: str | None = None, samples: int = SAMPLES
+) -> list[Bracketing]:
+    """The consensus of a chain that goes on from a run's checkpoint. The run stays as it is."""
+    run = _sampled_run(folder, system)
+    snapshot = load_snapshot(run.checkpoint)
+    corpus = stored_sample(run, snapshot).corpus
+    return consensus_trees(Chain(corpus, run.read_record().settings, snapshot), samples)
+
+
+def _sampled_run(folder: PathLike, system: str | None) -> RunFolder:
     if system := chosen_system(folder, system):
         runs = sampled_systems(folder)
         if system not in runs:
             remedy = f"Give --system {' or '.join(runs)}." if runs else "Add type to --systems."
             raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
         folder = runs[system]
-    return last_state(open_run(_checked(folder)))[0]
+    return open_run(_checked(folder))
 
 
 def _checked(folder: PathLike) -> PathLike:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from operator import index
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range
+from scfg_sampler.base.errors import InputError, check_choice, check_range, option_name
 from scfg_sampler.sampling.annealing import ANNEALING, Softness
 from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE, INFERRED
 from scfg_sampler.sampling.models import MODELS
@@ -26,10 +26,6 @@ _REAL_NUMBERS = {
     "discount": (0, 1),
     "gamma": (0, 100),
 }
-
-
-def option_name(field: str) -> str:
-    return "--" + field.replace("_", "-")
 
 
 @dataclass(frozen=True, kw_only=True)

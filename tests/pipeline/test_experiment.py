@@ -9,7 +9,7 @@ from scfg_sampler.corpus.held_out import EvaluationSet
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.pipeline.experiment import run_experiment
-from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.folder import locked
 from scfg_sampler.pipeline.model import load_model
 from scfg_sampler.translation.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.decoder import SearchOptions
@@ -186,7 +186,7 @@ def test_an_input_is_never_replaced(folder):
 
 
 def test_one_experiment_at_a_time(folder):
-    with RunFolder(folder).locked(), pytest.raises(InputError, match="another run"):
+    with locked(folder), pytest.raises(InputError, match="another run"):
         run(folder)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from scfg_sampler import InputError, demo_corpus, read_bitext, sample
 from scfg_sampler.pipeline.archive import load_corpus
-from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
+from scfg_sampler.pipeline.folder import locked, new_numbered_folder
 
 CORPUS = demo_corpus(200)
 
@@ -78,7 +78,7 @@ def test_a_users_own_grammar_is_not_overwritten(tmp_path, resume):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with RunFolder(tmp_path).locked(), pytest.raises(InputError, match="another run is writing"):
+    with locked(tmp_path), pytest.raises(InputError, match="another run is writing"):
         sample(CORPUS, out=tmp_path, overwrite=True)
 
 

@@ -1,0 +1,129 @@
+"""`scfg trees`."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.common import (
+    add_action,
+    add_encoding_argument,
+    check_distinct,
+    input_path,
+    notice,
+    print_lines,
+    table_lines,
+)
+from scfg_sampler.pipeline.viewing import run_trees
+from scfg_sampler.trees.bracketing import Bracketing
+from scfg_sampler.trees.consensus import SAMPLES, trees_for
+from scfg_sampler.trees.penn import read_trees
+from scfg_sampler.trees.protocol import PUNCTUATION, Protocol
+from scfg_sampler.trees.scoring import TreeScore, score_trees
+
+_COLUMNS = {
+    "sentence F1": "sentence_f1",
+    "corpus F1": "corpus_f1",
+    "precision": "precision",
+    "recall": "recall",
+    "vs left": "left_f1",
+    "vs right": "right_f1",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
+    score = add_action(actions, "score", _score, "Score trees, and baselines, against gold trees.")
+    score.usage = "%(prog)s [SYSTEM ...] --gold FILE [FILE ...] [options]"
+    add = score.add_argument
+    add(
+        "systems",
+        nargs="*",
+        metavar="SYSTEM",
+        help="a file with a tree for each gold sentence, - for standard input, "
+        "or the folder of a sampling run whose targets include those sentences",
+    )
+    add("--gold", nargs="+", action="extend", required=True, metavar="FILE", help="a treebank")
+    add("--bare", action="store_true", help="the systems' brackets have no labels: ((a b) c)")
+    add(
+        "--punctuation",
+        choices=PUNCTUATION,
+        default=Protocol.punctuation,
+        help="drop it, drop only evalb's five tags, or keep it (default: %(default)s)",
+    )
+    add("--whole-sentence", action="store_true", help="count the span of the whole sentence")
+    for option, default, meaning in [
+        ("--min-words", Protocol.min_words, "leave out shorter sentences"),
+        ("--max-words", Protocol.max_words, "leave out longer sentences"),
+        ("--seed", 0, "of the random baseline"),
+    ]:
+        add(option, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})")
+    add(
+        "--labels",
+        default="NP,PP,ADJP",
+        metavar="LIST",
+        help="whose recall to print, with commas between, or all (default: %(default)s)",
+    )
+    add("--json", action="store_true", help="print JSON, with unrounded figures and all labels")
+    words = add_action(actions, "words", _words, "Print a treebank's sentences, one a line.")
+    words.add_argument("gold", nargs="+", metavar="FILE", help="trees in Penn's brackets")
+    consensus = add_action(actions, "consensus", _consensus, "Print a run's target-side trees.")
+    consensus.add_argument("folder", metavar="DIR", help="a sampling run, or an experiment")
+    for each in (score, words):
+        add_encoding_argument(each)
+    for each in (score, consensus):
+        each.add_argument(
+            "--samples",
+            type=int,
+            default=SAMPLES,
+            metavar="N",
+            help="of a run's chain, to take the majority of (default: %(default)s)",
+        )
+
+
+def _words(arguments: argparse.Namespace) -> None:
+    trees = read_trees(*map(input_path, arguments.gold), encoding=arguments.encoding)
+    print_lines(" ".join(tree.words) for tree in trees)
+
+
+def _consensus(arguments: argparse.Namespace) -> None:
+    print_lines(map(str, run_trees(arguments.folder, samples=arguments.samples)))
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    check_distinct(arguments.systems)
+    protocol = Protocol(**{each.name: getattr(arguments, each.name) for each in fields(Protocol)})
+    gold = read_trees(*map(input_path, arguments.gold), encoding=arguments.encoding)
+    systems = {name: _system(name, gold, arguments) for name in arguments.systems}
+    scores = score_trees(gold, systems, seed=arguments.seed, **asdict(protocol))
+    if arguments.json:
+        print(json.dumps({"protocol": protocol, "scores": scores}, default=asdict, indent=2))
+        return
+    first = next(iter(scores.values()))
+    labels = list(first.label_recall) if arguments.labels == "all" else arguments.labels.split(",")
+    rows = [[name, *_cells(each, labels)] for name, each in scores.items()]
+    header = ["system", *_COLUMNS, *labels]
+    print_lines([*table_lines([header, *rows]), "", f"{first.n_sentences:,} sentences; {protocol}"])
+
+
+def _cells(score: TreeScore, labels: Sequence[str]) -> list[str]:
+    values = [getattr(score, name) for name in _COLUMNS.values()]
+    values += map(score.label_recall.get, labels)
+    return ["-" if value is None else f"{value:.2f}" for value in values]
+
+
+def _system(name: str, gold: list[Bracketing], arguments: argparse.Namespace) -> list[Bracketing]:
+    if not Path(name).is_dir():
+        return read_trees(input_path(name), encoding=arguments.encoding, bare=arguments.bare)
+    found = trees_for(gold, run_trees(name, samples=arguments.samples))
+    missing = [tree for tree, match in zip(gold, found, strict=True) if match is None]
+    if 2 * len(missing) > len(gold):
+        raise InputError(
+            f"{name} lacks {len(missing):,} of the {len(gold):,} gold sentences, such as that of "
+            f"{missing[0].place}. Sample a corpus whose targets include scfg trees words."
+        )
+    if missing:
+        notice(f"{name} lacks {len(missing):,} gold sentences, which are scored with no brackets.")
+    return [match or Bracketing(tree.words, []) for tree, match in zip(gold, found, strict=True)]

@@ -1,0 +1,84 @@
+"""The text that a model is trained on, and the dev set that tells when to stop."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.columns import Column
+from scfg_sampler.corpus.held_out import choose_held_out
+from scfg_sampler.corpus.parallel import ParallelText
+from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.neural.batches import Pairs
+from scfg_sampler.neural.model import NeuralModel
+
+Sides = Sequence[Column]
+"""A source and a target, or for a language model a target alone."""
+
+
+@dataclass(frozen=True)
+class TrainingText:
+    train: Sides
+    dev: Sides
+    notes: list[str]
+
+    def digest(self) -> str:
+        """A SHA-256 of the sentences, whatever files they came from."""
+        digest = hashlib.sha256()
+        for side in (*self.train, *self.dev):
+            lines, words = side.select(np.arange(len(side.lines)))
+            digest.update(lines.offsets.astype("<i8").data)
+            digest.update(lines.values.astype("<i4").data)
+            digest.update("\n".join([*words, ""]).encode())
+        return digest.hexdigest()
+
+
+def training_text(train: Sides, dev: Sides | None, steps: TextSteps) -> TrainingText:
+    """With no `dev`, some of `train` is held out, the same for every seed."""
+    notes: list[str] = []
+    train = _filled(train, steps, notes)
+    if dev is not None:
+        return TrainingText(train, _filled(dev, steps, notes), notes)
+    held, is_held = choose_held_out([side.lines for side in train])
+    if is_held.all():
+        raise InputError(f"{train[-1].file} is too small to hold out a dev set from. Give --dev.")
+    notes.append(f"No --dev was given, so {len(held):,} sentences are held out to stop by.")
+    kept = np.flatnonzero(~is_held)
+    return TrainingText(
+        [s.take(kept) for s in train], [s.take(np.sort(held)) for s in train], notes
+    )
+
+
+def encode_pairs(sides: Sides, model: NeuralModel, notes: list[str]) -> Pairs:
+    """Those that are no longer than the model's `max_length`."""
+    source = None if model.source is None else model.source.encode(sides[0]).tokens
+    pairs = Pairs(source, model.target.encode(sides[-1]).tokens)
+    limit = model.settings.max_length
+    is_long = np.max(pairs.lengths(), axis=0) > limit
+    if is_long.all():
+        raise InputError(
+            f"{sides[-1].file}: every line has over {limit:,} tokens on a side. Put a sentence on "
+            "each line, or raise --max-length."
+        )
+    if is_long.any():
+        notes.append(_skipped(sides[-1], np.flatnonzero(is_long), f"over {limit:,} tokens"))
+    return pairs.take(np.flatnonzero(~is_long))
+
+
+def _filled(sides: Sides, steps: TextSteps, notes: list[str]) -> Sides:
+    text = ParallelText(sides[0], sides[-1]).matched()
+    sides = [steps.source.apply_to_column(text.source)] if len(sides) == 2 else []
+    sides.append(steps.target.apply_to_column(text.target))
+    is_filled = np.all([side.lines.lengths() for side in sides], axis=0)
+    if not is_filled.any():
+        raise InputError(f"{sides[-1].file} has no sentence to learn from. Give one on each line.")
+    if not is_filled.all():
+        notes.append(_skipped(sides[-1], np.flatnonzero(~is_filled), "an empty side"))
+    return [side.take(np.flatnonzero(is_filled)) for side in sides]
+
+
+def _skipped(text: Column, rows: np.ndarray, why: str) -> str:
+    first = text.file_lines()[rows[0]] + 1
+    return f"Skipped {len(rows):,} of the lines of {text.file} for {why}, first at line {first}."

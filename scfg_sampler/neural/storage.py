@@ -1,0 +1,73 @@
+"""A model as plain arrays and JSON, so that opening one runs no code from it."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from scfg_sampler.base.npz import Arrays, get_json, open_arrays, save_arrays
+from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.neural.model import NeuralModel
+from scfg_sampler.neural.network import Network
+from scfg_sampler.neural.settings import NeuralSettings
+from scfg_sampler.neural.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+
+
+def new_model(
+    settings: NeuralSettings,
+    steps: TextSteps,
+    source: Vocabulary | None,
+    target: Vocabulary,
+    device: torch.device,
+) -> NeuralModel:
+    """Its first weights depend on the seed alone, whatever the device."""
+    with torch.random.fork_rng([]):
+        torch.default_generator.manual_seed(settings.seed)
+        network = Network(settings, None if source is None else len(source), len(target))
+    return NeuralModel(settings, steps, source, target, network.to(device).eval())
+
+
+def save_model(model: NeuralModel, path: Path, **more: Any) -> None:
+    description = {
+        "settings": asdict(model.settings),
+        "steps": asdict(model.steps),
+        "source": model.source and asdict(model.source),
+        "target": asdict(model.target),
+    }
+    weights = as_arrays("weights", model.network.state_dict())
+    save_arrays(path, FORMAT_VERSION, description=description, **weights, **more)
+
+
+def open_model(path: Path, device: torch.device) -> NeuralModel:
+    with open_arrays(path, FORMAT_VERSION, "Give the --out folder of scfg nmt train.") as arrays:
+        return model_from(arrays, device)
+
+
+def model_from(arrays: Arrays, device: torch.device) -> NeuralModel:
+    stored = get_json(arrays, "description")
+    model = new_model(
+        NeuralSettings(**stored["settings"]),
+        TextSteps(**stored["steps"]),
+        stored["source"] and Vocabulary(**stored["source"]),
+        Vocabulary(**stored["target"]),
+        device,
+    )
+    load_weights(model.network, arrays, "weights")
+    return model
+
+
+def load_weights(network: nn.Module, arrays: Arrays, group: str) -> None:
+    network.load_state_dict(as_tensors(group, arrays))
+
+
+def as_arrays(group: str, tensors: dict[str, Tensor]) -> dict[str, Any]:
+    return {f"{group}/{name}": each.cpu().numpy() for name, each in tensors.items()}
+
+
+def as_tensors(group: str, arrays: Arrays) -> dict[str, Tensor]:
+    names = [name for name in arrays if name.startswith(f"{group}/")]
+    return {name.removeprefix(f"{group}/"): torch.from_numpy(arrays[name]) for name in names}

@@ -1,0 +1,1 @@
+"""Constituency trees: treebanks, unlabelled F1, and baselines."""

@@ -1,0 +1,42 @@
+"""The sampler's target-side brackets, as a consensus over samples."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from scfg_sampler.base.errors import check_range
+from scfg_sampler.corpus.raw_text import rows_of
+from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.trees.bracketing import Bracketing
+
+SAMPLES = 20
+
+
+def consensus_trees(chain: Chain, samples: int = SAMPLES) -> list[Bracketing]:
+    """For each pair, the target spans that a rule covers in over half of the samples.
+
+    The first sample is the chain's state, and each other is a sweep later. Two such spans share a
+    sample, so they cannot cross.
+    """
+    check_range("--samples", samples, 1, 100_000)
+    keys, votes = np.zeros((2, 0), np.int64)
+    for sample in range(samples):
+        if sample:
+            chain.sweep()
+        new = chain.state.derivations.target_brackets()
+        keys, places = np.unique(np.concatenate([keys, new]), return_inverse=True)
+        votes = np.bincount(places, np.concatenate([votes, np.ones(len(new))]))
+    keys, corpus = keys[2 * votes > samples], chain.corpus
+    spans = list(zip((keys >> 16 & 0xFFFF).tolist(), (keys & 0xFFFF).tolist(), strict=True))
+    bounds = np.searchsorted(keys >> 32, np.arange(len(corpus) + 1)).tolist()
+    sentences = rows_of(corpus.target, corpus.target_words)
+    return [
+        Bracketing(s, spans[a:b]) for s, (a, b) in zip(sentences, pairwise(bounds), strict=True)
+    ]
+
+
+def trees_for(gold: Sequence[Bracketing], trees: Sequence[Bracketing]) -> list[Bracketing | None]:
+    """For each gold sentence, the last of `trees` with the same words in any case, if any."""
+    by_words = {" ".join(tree.words).casefold(): tree for tree in trees}
+    return [by_words.get(" ".join(tree.words).casefold()) for tree in gold]

@@ -1,0 +1,131 @@
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.networks import DECODERS, SMALL, torch, toy_pairs
+
+# isort: split
+from scfg_sampler import InputError, load_nmt, train_nmt
+
+TRAIN, DEV, TEST = toy_pairs(150), toy_pairs(30, 1), toy_pairs(100, 2)
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def train(out, pairs=TRAIN, **options):
+    return train_nmt(*pairs, out, **{"dev": DEV, "epochs": 2, "device": "cpu"} | SMALL | options)
+
+
+def weights(path):
+    with np.load(path, allow_pickle=False) as arrays:
+        return {name: arrays[name].tolist() for name in arrays if "/" in name}
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_each_decoder_learns_to_reverse_sentences(decoder):
+    unseen = [pair for pair in zip(*TEST, strict=True) if len(pair[0]) > 3]
+    seen = [pair for pair in zip(*toy_pairs(1600), strict=True) if pair not in unseen]
+    sources, targets = map(list, zip(*seen, strict=True))
+    model = train("m", (sources, targets), decoder=decoder, epochs=7, dropout=0)
+    sources, targets = zip(*unseen, strict=True)
+    assert np.mean(np.equal(model.translate(sources), targets)) > 0.9
+    assert model.perplexity(targets, sources) < 1.3 < 4 < model.perplexity(targets)
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_each_language_model_learns_an_agreement_at_a_distance(decoder):
+    texts = [f"{a} {' '.join('x' * n)} {a}{a}" for a in "abcd" for n in (2, 3)]
+    epochs = 5 if decoder == "on-lstm" else 2
+    options = {"decoder": decoder, "epochs": epochs, "dropout": 0, "batch_tokens": 120}
+    model = train("m", (None, texts * 400), dev=[texts], **options)
+    best = 8 ** (1 / 5.5)  # eight sentences alike, of 5.5 tokens on average
+    assert best <= model.perplexity(texts) < 1.05 * best
+    assert model.perplexity(["a x x bb"]) > 1.5 * best
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"decoder": "prpn", "vocabulary": "bpe"},
+        {"decoder": "on-lstm", "weight_dropout": 0.3, "optimizer": "sgd"},
+        {"decoder": "lstm"},
+    ],
+)
+def test_a_run_that_is_stopped_and_extended_ends_as_an_unbroken_one_does(options):
+    before = torch.get_rng_state()
+    train("whole", epochs=3, **options)
+    assert torch.equal(before, torch.get_rng_state())
+
+    def stop(progress, _):
+        if progress.steps == 6:
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    with pytest.raises(KeyboardInterrupt, match="--resume --out parts"):
+        train("parts", on_step=stop, **options)
+    steps = []
+    train_nmt(*TRAIN, "parts", dev=DEV, resume=True, on_step=lambda p, _: steps.append(p.steps))
+    assert steps[0] == 7
+    train("parts", epochs=3, resume=True)
+    for name in ("model.npz", "checkpoint.npz"):
+        assert weights(Path("parts", name)) == weights(Path("whole", name))
+    train("other", epochs=3, seed=1, **options)
+    assert weights("other/model.npz") != weights("whole/model.npz")
+
+
+def test_training_stops_early_with_a_lower_rate_and_keeps_the_best_epoch():
+    epochs, dev = [], (DEV[0], [" ".join(line.split()[:1] * 6) for line in DEV[1]])
+    model = train("m", dev=dev, epochs=50, patience=2, decoder="lstm", on_epoch=epochs.append)
+    scores = [each.dev_perplexity for each in epochs]
+    assert np.argmin(scores) == len(scores) - 3
+    assert epochs[-1].learning_rate == epochs[-2].learning_rate / 2
+    assert model.perplexity(dev[1], dev[0]) == pytest.approx(min(scores))
+    assert load_nmt("m").perplexity(dev[1], dev[0]) == pytest.approx(min(scores), rel=1e-4)
+    assert len(Path("m/epochs.tsv").read_text().splitlines()) == len(epochs) + 1
+
+
+def test_a_model_is_never_lost_to_a_mistake():
+    train("m", epochs=1)
+    before = weights("m/model.npz")
+    for options, message in [
+        ({}, "--resume to go on"),
+        ({"resume": True, "hidden": 64}, "--hidden was 32, not 64"),
+        ({"resume": True, "dev": TEST}, "other text"),
+        ({"resume": True, "pairs": (None, TRAIN[1])}, "other text"),
+        ({"overwrite": True, "pairs": (TRAIN[0], TRAIN[1][1:])}, "line counts differ"),
+        ({"overwrite": True, "max_length": 1}, "--max-length"),
+        ({"overwrite": True, "decoder": "on-lstm", "chunk": 5}, "must divide"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            train("m", **options)
+    Path("m/checkpoint.npz").unlink()
+    with pytest.raises(InputError, match="holds a model"):
+        train("m", resume=True)
+    assert weights("m/model.npz") == before
+
+
+def test_a_damaged_newer_or_pickled_model_is_refused():
+    train("m", epochs=1)
+    good = Path("m/model.npz").read_bytes()
+    with np.load("m/model.npz") as arrays:
+        np.savez("newer.npz", **dict(arrays) | {"format_version": 2})
+        np.savez("pickled.npz", **dict(arrays) | {"weights/bias": np.array([print], object)})
+    Path("cut.npz").write_bytes(good[: len(good) // 2])
+    for name, message in {"newer": "Upgrade", "pickled": "damaged", "cut": "damaged"}.items():
+        with pytest.raises(InputError, match=message):
+            load_nmt(f"{name}.npz")
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_no_tensor_is_made_off_the_models_device(decoder):
+    """A tensor that names no device lands on `meta` here, as it would on the CPU beside a GPU."""
+    model = train("m", epochs=1, decoder=decoder, weight_dropout=0.1)
+    expected = model.translate(DEV[0]), model.perplexity(DEV[1])
+    with torch.device("meta"):
+        assert (model.translate(DEV[0]), model.perplexity(DEV[1])) == expected
+        assert not model.n_trees or len(model.parse(DEV[1], DEV[0])) == len(DEV[1])
