@@ -2,9 +2,8 @@
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus.aligner import AlignerSettings
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
 from scfg_sampler.corpus.demo import demo_corpus
-from scfg_sampler.corpus.prepared import lowercase_corpus
 from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus, read_sentences
 from scfg_sampler.corpus.unaligned import align, read_unaligned, unaligned_from_pairs, write_links

@@ -13,11 +13,12 @@ from corpora import training_files
 from treebank_source import machine_translation
 
 import scfg_sampler as scfg
-from scfg_sampler.base.files import replacing
+from scfg_sampler.base.files import write_lines
 from scfg_sampler.trees.consensus import trees_for
 from scfg_sampler.trees.splitting import SPLITS
 
-TRANSLATION, LANGUAGE_MODEL = TASKS = ("translation", "lm")
+TRANSLATION = "translation"
+TASKS = (TRANSLATION, "lm")
 # What the encoder is given of a treebank's sentence.
 MACHINE_TRANSLATION, END_ALONE, NO_ENCODER = "machine translation", "end token", "none"
 SAMPLER = "sampler"
@@ -109,7 +110,5 @@ class Bench:
 
 def _kept(path: Path, make: Callable[[], dict]) -> dict:
     if not path.exists():
-        result = make()
-        with replacing(path) as stream:
-            stream.write(json.dumps(result).encode())
+        write_lines(path, [json.dumps(make())])
     return json.loads(path.read_bytes())

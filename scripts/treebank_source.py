@@ -6,7 +6,7 @@ It needs the transformers package, which downloads the model on first use.
 from pathlib import Path
 
 from scfg_sampler import read_sentences
-from scfg_sampler.base.files import replacing
+from scfg_sampler.base.files import write_lines
 from scfg_sampler.corpus.raw_text import SideSteps
 
 MODEL = "google-t5/t5-small"
@@ -16,9 +16,7 @@ _BATCH = 48
 def machine_translation(sentences: list[list[str]], cache: Path) -> list[str]:
     """Tokenised and lowercased, as the corpora are."""
     if not cache.exists():
-        lines = SideSteps("de", lowercase=True).apply_all(_translate(sentences))
-        with replacing(cache) as stream:
-            stream.writelines(f"{line}\n".encode() for line in lines)
+        write_lines(cache, SideSteps("de", lowercase=True).apply_all(_translate(sentences)))
     return read_sentences(cache)
 
 

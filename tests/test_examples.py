@@ -16,6 +16,8 @@ OTHERS = sorted(set(COMTRANS.parent.glob("*.py")) - {COMTRANS})
 
 @pytest.mark.parametrize("example", OTHERS, ids=lambda path: path.name)
 def test_an_example_runs(example, tmp_path):
+    if "raw_text" in example.name:
+        pytest.importorskip("thot")
     done = subprocess.run([sys.executable, example], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout

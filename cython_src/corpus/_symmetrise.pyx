@@ -116,6 +116,10 @@ cdef class _Grower:
 
 
 def grow_diag_final_and(Sequences forward not None, Sequences reverse not None):
+    """As `atools -i forward -j reverse` computes it.
+
+    Both hold each pair's links packed, sorted and distinct, with the source position first.
+    """
     if forward.n_rows != reverse.n_rows:
         raise ValueError("the two directions must have the same number of sentence pairs")
     cdef _Grower grower = _Grower()

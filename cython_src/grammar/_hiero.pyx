@@ -42,14 +42,13 @@ cdef class _Phrases:
     cdef int max_span
     cdef bint tight
 
-    def __init__(self, int max_span, bint tight):
-        self.alignment, self.max_span, self.tight = Alignment(), max_span, tight
+    def __init__(self, Alignment alignment, int max_span, bint tight):
+        self.alignment, self.max_span, self.tight = alignment, max_span, tight
 
-    cdef int load(self, int n_source, int n_target, const int32_t* links,
-                  int n_links) except -1 nogil:
-        cdef int start, end
+    cdef int find(self) except -1 nogil:
+        """Those of the sentence that the alignment now holds."""
+        cdef int start, end, n_source = self.alignment.n_source
         cdef Reach reach
-        self.alignment.load(n_source, n_target, links, n_links)
         cdef const Reach* reaches = self.alignment.reaches.data()
         self.spans.clear()
         self.first_span.assign(1, 0)
@@ -90,6 +89,7 @@ cdef inline uint32_t _run(int start, int end) noexcept nogil:
 
 @cython.final
 cdef class _Extractor:
+    cdef FragmentReader reader
     cdef Limits limits
     cdef _Phrases phrases
     # The phrase pair in hand, its holes in source order, and the places of its rules.
@@ -105,21 +105,21 @@ cdef class _Extractor:
     cdef vector[Span] fragments
     cdef vector[uint32_t] key, order
 
-    def __init__(self, Limits limits):
-        self.limits = limits
-        self.phrases = _Phrases(limits.max_span, limits.tight)
+    def __init__(self, FragmentReader reader, Limits limits):
+        self.reader, self.limits = reader, limits
+        self.phrases = _Phrases(reader.alignment, limits.max_span, limits.tight)
         self.places = Interner()
         self.holes.resize(limits.max_nonterminals)
         self.order.resize(limits.max_nonterminals)
         self.key.resize(3 * limits.max_nonterminals + 2)
 
-    cdef int count(self, FragmentReader reader, Py_ssize_t sentence) except -1 nogil:
+    cdef int count(self, Py_ssize_t sentence) except -1 nogil:
         cdef size_t i
         cdef int32_t place
         cdef Span span
         cdef const Span* fragment
-        self.phrases.load(reader.source.size(sentence), reader.target.size(sentence),
-                          reader.links.row(sentence), reader.links.size(sentence))
+        self.reader.load(sentence)
+        self.phrases.find()
         self.places.clear()
         self.weights.clear()
         self.fragments.clear()
@@ -131,11 +131,10 @@ cdef class _Extractor:
                 0, Rest(source_width(span), target_width(span), self.phrases.n_links(span)))
             for place in self.found:
                 self.weights[place] += 1.0 / self.found.size()
-        reader.load(sentence)
         for i in range(self.weights.size()):
             fragment = &self.fragments[self.starts[i]]
-            reader.count(fragment[0], fragment + 1, self.starts[i + 1] - self.starts[i] - 1,
-                         self.weights[i] if self.limits.fractional else 1)
+            self.reader.count(fragment[0], fragment + 1, self.starts[i + 1] - self.starts[i] - 1,
+                              self.weights[i] if self.limits.fractional else 1)
         return 0
 
     cdef int _search(self, int n_holes, Rest rest) except -1 nogil:
@@ -203,12 +202,18 @@ cdef class _Extractor:
         return place
 
 
-def count_hiero(FragmentReader reader not None, Limits limits):
-    """Counts the rules of the reader's corpus. `limits` is a dict with the fields of `Limits`."""
-    cdef _Extractor extractor = _Extractor(limits)
+def count_hiero(FragmentReader reader not None, Limits limits, size_t max_rules):
+    """Counts the rules of the reader's corpus, and returns how many sentences it has read.
+
+    That is not all of them, if the rules pass `max_rules`. `limits` has the fields of `Limits`.
+    """
+    cdef _Extractor extractor = _Extractor(reader, limits)
     cdef Py_ssize_t sentence
     for sentence in range(reader.source.n_rows):
+        if reader.counts.counts.size() > max_rules:
+            return sentence
         with nogil:
-            extractor.count(reader, sentence)
+            extractor.count(sentence)
         PyErr_CheckSignals()
     reader.flush()
+    return reader.source.n_rows

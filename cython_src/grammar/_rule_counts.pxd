@@ -5,6 +5,7 @@ from libcpp.vector cimport vector
 from scfg_sampler.base._interner cimport Interner
 from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.forest._span cimport Span
+from scfg_sampler.grammar._alignment cimport Alignment
 
 
 # A rule with one choice of word links, as ids of its three parts. A word is its id. A nonterminal
@@ -36,7 +37,7 @@ cdef class FragmentReader:
     cdef Sequences source, target, links
     cdef RuleCounts counts
     cdef Py_ssize_t sentence
-    cdef vector[int32_t] first_link  # by source position, and one past the end
+    cdef Alignment alignment  # of that sentence
     cdef vector[int32_t] target_place  # by target position: the word's place in the rule
     cdef vector[uint32_t] target_order
     # Rules are looked up in batches, which hides most of the wait for memory.

@@ -6,8 +6,9 @@ from libc.stdint cimport int32_t, uint32_t
 from scfg_sampler.base._interner cimport Interner
 from scfg_sampler.base._machine cimport prefetch
 from scfg_sampler.base._sequences cimport copy_array
-from scfg_sampler.corpus._links cimport link_source, link_target, make_link
+from scfg_sampler.corpus._links cimport link_target, make_link
 from scfg_sampler.forest._span cimport Span, order_by_target
+from scfg_sampler.grammar._alignment cimport Alignment
 
 from typing import NamedTuple
 
@@ -98,7 +99,7 @@ cdef class FragmentReader:
 
     def __init__(self, corpus, RuleCounts counts not None):
         self.source, self.target, self.links = corpus.source, corpus.target, corpus.links
-        self.counts = counts
+        self.counts, self.alignment = counts, Alignment()
         longest = max(self.source.lengths().max(), self.target.lengths().max())
         self.target_place.resize(longest)
         self.target_order.resize(longest)
@@ -106,19 +107,14 @@ cdef class FragmentReader:
         self.new_entries.resize(BATCH)
 
     cdef int load(self, Py_ssize_t sentence) except -1 nogil:
-        cdef const int32_t* links = self.links.row(sentence)
-        cdef int i
         self.sentence = sentence
-        self.first_link.assign(self.source.size(sentence) + 1, 0)
-        for i in range(self.links.size(sentence)):
-            self.first_link[link_source(links[i]) + 1] += 1
-        for i in range(self.source.size(sentence)):
-            self.first_link[i + 1] += self.first_link[i]
-        return 0
+        return self.alignment.load(self.source.size(sentence), self.target.size(sentence),
+                                   self.links.row(sentence), self.links.size(sentence))
 
     cdef int count(self, Span span, const Span* holes, int n_holes, double weight) except -1 nogil:
         cdef const int32_t* words = self.source.row(self.sentence)
         cdef const int32_t* links = self.links.row(self.sentence)
+        cdef const int* first_link = self.alignment.source_links.data()
         cdef int i, hole = 0, n_symbols = 0, position = span.source_start
         self._read_target(span, holes, n_holes)
         while position < span.source_end:
@@ -128,7 +124,7 @@ cdef class FragmentReader:
                 self.new_sources.values.push_back(-1)
             else:
                 self.new_sources.values.push_back(words[position])
-                for i in range(self.first_link[position], self.first_link[position + 1]):
+                for i in range(first_link[position], first_link[position + 1]):
                     self.new_links.values.push_back(
                         make_link(n_symbols, self.target_place[link_target(links[i])]))
                 position += 1

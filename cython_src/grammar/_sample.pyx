@@ -43,8 +43,8 @@ cdef class _Loosener:
     cdef uint64_t bits
     cdef bint has_moved
 
-    def __init__(self, int max_holes):
-        self.alignment = Alignment()
+    def __init__(self, Alignment alignment, int max_holes):
+        self.alignment = alignment
         self.order.resize(max_holes)
 
     cdef inline int _draw(self, int slack) noexcept nogil:
@@ -94,7 +94,7 @@ def count_sample(Derivations derivations not None, FragmentReader reader not Non
     cdef vector[Span] hole_spans = vector[Span](2 * derivations.max_holes)
     cdef Span* holes = hole_spans.data()
     cdef Span* loose_holes = holes + derivations.max_holes
-    cdef _Loosener loosener = _Loosener(derivations.max_holes)
+    cdef _Loosener loosener = _Loosener(reader.alignment, derivations.max_holes)
     cdef bint loosens = loose_seed is not None
     cdef uint64_t key, sample_key = _mix(loose_seed or 0)
     cdef int32_t sentence, node
@@ -104,8 +104,6 @@ def count_sample(Derivations derivations not None, FragmentReader reader not Non
     with nogil:
         for sentence in range(derivations.n_sentences):
             reader.load(sentence)
-            loosener.alignment.load(reader.source.size(sentence), reader.target.size(sentence),
-                                    reader.links.row(sentence), reader.links.size(sentence))
             key = sample_key
             for i in range(reader.source.size(sentence)):
                 key = _mix(key + reader.source.row(sentence)[i])

@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport allocate, release
 from scfg_sampler.base._random cimport below, bitgen_t, unwrap
-from scfg_sampler.base._sequences cimport copy_array
+from scfg_sampler.base._sequences cimport Sequences, copy_array
 from scfg_sampler.forest._decomposition cimport NONE, PRIME, Decompositions, TreeNode
 from scfg_sampler.forest._span cimport Span, join, span_tuple
 from scfg_sampler.sampling._node cimport (
@@ -162,17 +162,21 @@ cdef class Derivations:
         roots = copy_array(self.roots.data(), self.roots.size(), np.int32)
         return np.diff(roots), split_array, cut_array
 
-    def target_brackets(self):
-        """For each cut node, sentence << 32 | target start << 16 | target end."""
-        cdef vector[int64_t] keys
-        cdef int64_t sentence, i
-        cdef Span span
+    def cut_spans(self):
+        """For each sentence, the four ends of each cut node's span, top-down."""
+        cdef vector[Span] spans
+        cdef vector[int64_t] offsets = [0]
+        cdef int32_t sentence
+        cdef Node* node
         for sentence in range(self.n_sentences):
-            for i in range(self.roots[sentence], self.roots[sentence + 1]):
-                if self.nodes[i].cut:
-                    span = self.nodes[i].span
-                    keys.push_back(sentence << 32 | span.target_start << 16 | span.target_end)
-        return copy_array(keys.data(), keys.size(), np.int64)
+            node = &self.nodes[self.roots[sentence]]
+            while node != NULL:
+                if node.cut:
+                    spans.push_back(node.span)
+                node = next_node(node)
+            offsets.push_back(4 * spans.size())
+        ends = copy_array(spans.data(), 4 * spans.size(), np.uint16)
+        return Sequences(ends, copy_array(offsets.data(), offsets.size(), np.int64))
 
     def bracketing(self, sentence):
         """One sentence's nodes, top-down, as (index, span, cut)."""

@@ -144,6 +144,12 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
+def write_lines(path: PathLike, lines: Iterable[str]) -> None:
+    """As UTF-8, through `packing`."""
+    with packing(path) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines)
+
+
 @contextmanager
 def packing(path: PathLike) -> Iterator[BinaryIO]:
     """As `replacing`, and compressed if the name ends in .gz, .bz2 or .xz."""

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from scfg_sampler.corpus.aligner import AlignerSettings
-from scfg_sampler.corpus.prepared import Preparation
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.corpus.raw_text import TextSteps
 
 _ALIGNER = {

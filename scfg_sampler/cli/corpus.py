@@ -15,11 +15,10 @@ from scfg_sampler.cli.common import (
     notice,
 )
 from scfg_sampler.cli.progress import AligningBar
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.corpus.options import LINK_ORDERS, MAX_WORDS, POSSIBLE_LINKS, CorpusOptions
 from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.prepared import lowercase_corpus
 from scfg_sampler.corpus.reader import link_text, read_bitext, read_corpus, read_joined, read_sides
 from scfg_sampler.corpus.unaligned import UnalignedText, align, prepare_text
 

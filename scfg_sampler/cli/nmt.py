@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "These need PyTorch. In the clone, run: pip install '.[neural]'"
+    parser.epilog = "These need PyTorch: pip install 'scfg-sampler[neural]'"
     actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     train = add_action(actions, "train", _train, "Train a translation model or a language model.")
     _add_training_arguments(train)

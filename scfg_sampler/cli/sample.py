@@ -16,7 +16,7 @@ from scfg_sampler.cli.corpus import (
 from scfg_sampler.cli.progress import SamplingBar
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.prepared import Preparation
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
 from scfg_sampler.pipeline.opening import check_free, stored_corpus, stored_links
 from scfg_sampler.pipeline.sample import Run, sample

@@ -3,7 +3,7 @@
 import argparse
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import check_output, packing
+from scfg_sampler.base.files import check_output, write_lines
 from scfg_sampler.cli.common import add_encoding_argument
 from scfg_sampler.corpus.raw_text import SideSteps
 from scfg_sampler.corpus.reader import read_sentences
@@ -29,5 +29,4 @@ def run(arguments: argparse.Namespace) -> None:
     check_output(arguments.out, [arguments.text])
     convert = steps.detokenize if arguments.reverse else steps.apply
     sentences = read_sentences(arguments.text, arguments.encoding)
-    with packing(arguments.out) as stream:
-        stream.writelines(f"{convert(sentence)}\n".encode() for sentence in sentences)
+    write_lines(arguments.out, map(convert, sentences))

@@ -10,10 +10,10 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.base.errors import InputError, check_range
 from scfg_sampler.base.versions import package_version
+from scfg_sampler.corpus._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.links import pack_links
 from scfg_sampler.corpus.raw_text import rows_of
-from scfg_sampler.corpus.symmetrise import symmetrise
 
 MAX_ALIGNED_WORDS = 1024
 """The aligner leaves a pair with a longer side unlinked."""
@@ -56,7 +56,7 @@ def make_links(
     targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
     forward = _packed(target.lines, sources, _positions(target.lines))
     reverse = _packed(source.lines, _positions(source.lines), targets)
-    return symmetrise(forward, reverse)
+    return grow_diag_final_and(forward, reverse)
 
 
 def _choose(given: Column, emitted: Column, settings: AlignerSettings, report: OnSweep) -> Ids:

@@ -7,12 +7,12 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import WrittenLinks, pack_links, transpose_links
 from scfg_sampler.corpus.numbering import Numbering, settle_numbering
 from scfg_sampler.corpus.options import CorpusOptions
 from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.symmetrise import symmetrise
 
 
 def assemble(
@@ -39,7 +39,7 @@ def assemble(
                 "marked possible, and are kept. --possible-links drop leaves them out."
             )
         packed.append(pack_links(links.pairs, links.first, links.second, len(is_long)))
-    joined = symmetrise(*packed) if len(packed) == 2 else packed[0]
+    joined = grow_diag_final_and(*packed) if len(packed) == 2 else packed[0]
     return replace(build_corpus(text, joined, options, directions[0].file), notes=notes)
 
 

@@ -2,13 +2,17 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.links import Link, unpack_links
+from scfg_sampler.corpus.preparation import Preparation
+from scfg_sampler.corpus.raw_text import SideSteps
 
 
 class SentencePair(NamedTuple):
@@ -41,6 +45,8 @@ class Corpus:
     """The files that were read, by option."""
     notes: list[str] = field(default_factory=list)
     """What a user should know of how they were read."""
+    preparation: Preparation = field(default_factory=Preparation)
+    """It goes into every run and experiment that is made from the corpus."""
 
     def __len__(self) -> int:
         return len(self.source)
@@ -88,3 +94,19 @@ class Corpus:
             digest.update(rows.values.astype("<i4", copy=False).data)
         digest.update("\n".join([*self.source_words, "", *self.target_words]).encode())
         return digest.hexdigest()
+
+
+def lowercase_corpus(corpus: Corpus) -> Corpus:
+    """With the same links, and with lowercasing among its steps."""
+    before, lower = corpus.preparation, SideSteps(lowercase=True)
+    (source, source_words), (target, target_words) = (
+        lower.apply_to_column(side).select(np.arange(len(corpus))) for side in corpus.columns()
+    )
+    return replace(
+        corpus,
+        source=source,
+        target=target,
+        source_words=source_words,
+        target_words=target_words,
+        preparation=replace(before, steps=replace(before.steps, lowercase=True)),
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, check_choice
-from scfg_sampler.base.files import PathLike, packing
+from scfg_sampler.base.files import PathLike, write_lines
 from scfg_sampler.corpus.aligner import (
     MAX_ALIGNED_WORDS,
     AlignerSettings,
@@ -24,7 +24,7 @@ from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import unpack_links
 from scfg_sampler.corpus.options import CorpusOptions
 from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.prepared import Preparation, preparation_of, with_preparation
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.corpus.raw_text import TextSteps, sentences_of
 from scfg_sampler.corpus.reader import read_joined, read_sides
 
@@ -104,8 +104,8 @@ def prepare_text(text: ParallelText, steps: TextSteps, options: CorpusOptions) -
     all_lines = source.file_lines() + 1
     reasons = {"empty": ~is_kept & ~is_long, "long": is_long}
     skipped = {why: all_lines[is_so].tolist() for why, is_so in reasons.items() if is_so.any()}
-    pairs = replace(pairs, skipped=skipped, notes=notes)
-    return UnalignedText(with_preparation(pairs, Preparation(steps)), all_lines)
+    pairs = replace(pairs, skipped=skipped, notes=notes, preparation=Preparation(steps))
+    return UnalignedText(pairs, all_lines)
 
 
 def align(text: UnalignedText, *, on_sweep: OnSweep | None = None, **options: Any) -> Corpus:
@@ -120,8 +120,8 @@ def align_pairs(pairs: Corpus, settings: AlignerSettings, on_sweep: OnSweep | No
     links = make_links(source, target, settings, on_sweep)
     text = ParallelText(source, target, inputs=pairs.inputs)
     corpus = build_corpus(text, links, CorpusOptions(), "the aligner")
-    made = Preparation(preparation_of(pairs).steps, settings, aligner_version(), pairs.digest())
-    return with_preparation(replace(corpus, skipped=pairs.skipped | corpus.skipped), made)
+    made = Preparation(pairs.preparation.steps, settings, aligner_version(), pairs.digest())
+    return replace(corpus, skipped=pairs.skipped | corpus.skipped, preparation=made)
 
 
 def write_links(
@@ -142,8 +142,7 @@ def write_links(
     lines = np.full(len(numbers), "", object)
     rows = zip(*map(sentences_of, fields), strict=True)
     lines[np.searchsorted(numbers, corpus.line_numbers)] = list(map(separator.join, rows))
-    with packing(path) as stream:
-        stream.writelines(f"{line}\n".encode() for line in lines)
+    write_lines(path, lines)
 
 
 def _doubts(sides: Iterable[Column], steps: TextSteps) -> Iterator[str]:

@@ -4,7 +4,7 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar._writer import RuleWriter
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.grammar.writing import glue_labels, write_lines
+from scfg_sampler.grammar.writing import glue_labels, write_rules
 
 # A treebank's labels may hold these, which here would end the label.
 _LABEL_MARKS = str.maketrans({",": "COMMA", "[": "LSB", "]": "RSB"})
@@ -33,4 +33,4 @@ def _write(grammar: Grammar, path: PathLike, format: str, rounded: bool) -> None
         if "=" in name or ";" in name:
             raise InputError(f"{format} cannot read the feature name {name!r}: take out = and ;")
     labels = [label.translate(_LABEL_MARKS) for label in grammar.labels]
-    write_lines(RuleWriter(grammar, labels, format, rounded), len(grammar), path)
+    write_rules(RuleWriter(grammar, labels, format, rounded), len(grammar), path)

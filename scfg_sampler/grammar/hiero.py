@@ -1,12 +1,13 @@
 """Chiang's (2007) heuristic grammar, the baseline for sampled ones."""
 
+import os
 from dataclasses import asdict, dataclass
 from operator import index
 from typing import Any, Self
 
 import numpy as np
 
-from scfg_sampler.base.errors import check_choice, check_range, option_name
+from scfg_sampler.base.errors import InputError, check_choice, check_range, option_name
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._hiero import count_hiero
 from scfg_sampler.grammar._occurrences import Occurrences
@@ -31,6 +32,7 @@ _RANGES = {
     "max_scope": (0, 99),
     "min_hole": (1, 10**6),
 }
+_LEAST_PEAK_BYTES = 135  # for each rule, while it is scored
 _ROUNDING = 1e-9  # of a sum of fractional counts
 
 
@@ -84,7 +86,15 @@ def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:
 
 def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
     counts = RuleCounts()
-    count_hiero(FragmentReader(corpus, counts), asdict(settings))
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    max_rules = memory // _LEAST_PEAK_BYTES
+    n_read = count_hiero(FragmentReader(corpus, counts), asdict(settings), max_rules)
+    if n_read < len(corpus):
+        raise InputError(
+            f"the first {n_read:,} of {len(corpus):,} pairs give over {max_rules:,} Hiero rules, "
+            f"and this machine's {memory / 1e9:.0f} GB hold no more. Choose the preset tight or "
+            "lower limits, or sample a grammar: in scfg experiment, give --systems type."
+        )
     return counts.table()
 
 

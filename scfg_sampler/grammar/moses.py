@@ -8,7 +8,7 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar._reader import MOSES_PROBABILITIES
 from scfg_sampler.grammar._writer import RuleWriter
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.grammar.writing import glue_labels, write_lines
+from scfg_sampler.grammar.writing import glue_labels, write_rules
 
 _LN10 = math.log(10)
 # The weights with which Moses starts tuning, in our terms.
@@ -28,7 +28,7 @@ _SETTINGS = {
 def write_moses(grammar: Grammar, path: PathLike, *, rounded: bool = True) -> None:
     """The scores are Moses's four probabilities. Other features are sparse, with their names."""
     costs = [grammar.feature_names.index(name) for name in _scored(grammar)]
-    write_lines(RuleWriter(grammar, grammar.labels, "moses", rounded, costs), len(grammar), path)
+    write_rules(RuleWriter(grammar, grammar.labels, "moses", rounded, costs), len(grammar), path)
 
 
 def moses_glue(grammar: Grammar) -> str:

@@ -18,6 +18,8 @@ from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 
 _SOURCES_PER_BATCH = 300_000
 """A batch takes a pass through the corpus. Its smaller tables repay that, and threads can share."""
+_MOST_BATCHES = 8
+"""Or the passes, and so the time for each word, would grow with the corpus."""
 
 
 def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
@@ -26,12 +28,14 @@ def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
     firsts = np.flatnonzero(np.diff(sources, prepend=-1, append=-1))
     sides, rows = grammar.sources.take(sources[firsts[:-1]]), grammar.targets.take(targets)
 
+    size = max(_SOURCES_PER_BATCH, len(sides) // _MOST_BATCHES + 1)
+
     def count_batch(start: int) -> tuple[Ids, Ids]:
-        own = firsts[start : start + _SOURCES_PER_BATCH + 1]
+        own = firsts[start : start + size + 1]
         batch = sides.between(start, start + len(own) - 1)
         return recount(batch, rows.between(own[0], own[-1]), own - own[0], corpus)
 
-    starts = range(0, len(sides), _SOURCES_PER_BATCH)
+    starts = range(0, len(sides), size)
     batches = map_in_order(count_batch, starts, min(len(starts), available_cores()))
     found, n_occurrences = map(np.concatenate, zip(*batches, strict=True))
     # The recount misses the uses of a rule that are too wide for it, and those of back-off rules.

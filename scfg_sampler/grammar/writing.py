@@ -11,7 +11,7 @@ from scfg_sampler.grammar.grammar import Grammar
 _RULES_PER_WRITE = 4096
 
 
-def write_lines(writer: RuleWriter, n_rules: int, path: PathLike) -> None:
+def write_rules(writer: RuleWriter, n_rules: int, path: PathLike) -> None:
     with packing(path) as out:
         for first in range(0, n_rules, _RULES_PER_WRITE):
             out.write(writer.lines(first, _RULES_PER_WRITE))

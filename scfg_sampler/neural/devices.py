@@ -1,6 +1,8 @@
-"""Where a network runs."""
+"""Where a network runs, and the random draws there."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -18,3 +20,16 @@ def choose_device(name: str) -> torch.device:
     if device.type == "cuda" and (device.index or 0) >= n_gpus:
         raise InputError(f"--device {name} is not here: PyTorch sees {n_gpus} GPUs. Give cpu.")
     return device
+
+
+@contextmanager
+def seeded(device: torch.device, seed: int) -> Iterator[None]:
+    """Seeds the generator of a tensor's device for a while. The caller's draws are undisturbed."""
+    is_gpu = device.type == "cuda"
+    generator = torch.cuda.default_generators[device.index] if is_gpu else torch.default_generator
+    before = generator.get_state()
+    generator.manual_seed(seed)
+    try:
+        yield
+    finally:
+        generator.set_state(before)

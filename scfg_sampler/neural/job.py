@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from scfg_sampler.base.errors import InputError, option_name
-from scfg_sampler.base.files import replacing
+from scfg_sampler.base.files import write_lines
 from scfg_sampler.base.npz import get_json, open_arrays
 from scfg_sampler.base.signals import Stopped, deferred_signals
 from scfg_sampler.corpus.raw_text import TextSteps
@@ -93,8 +93,7 @@ class TrainingJob:
 
     def _save(self, folder: Path) -> None:
         rows = [Epoch._fields, *([f"{x:.6g}" for x in row] for row in self.trainer.progress.epochs)]
-        with replacing(folder / EPOCHS) as stream:
-            stream.writelines("\t".join(row).encode() + b"\n" for row in rows)
+        write_lines(folder / EPOCHS, map("\t".join, rows))
         self.trainer.save(folder / CHECKPOINT, text={"sha256": self._digest})
 
 

@@ -80,8 +80,9 @@ class NeuralModel:
     def perplexity(
         self, targets: Text, sources: Text | None = None, tokenized: bool = False
     ) -> float:
-        """For each token of this vocabulary, with the end of each sentence."""
+        """For each token of this vocabulary, with the end of each sentence. Blanks are skipped."""
         pairs = self._read(targets, sources, tokenized)[0]
+        pairs = pairs.take(np.flatnonzero(pairs.target.lengths()))
         if not len(pairs.target):
             raise InputError("there is no sentence to score. Give one on each line.")
         return perplexity(self.network, pairs)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from scfg_sampler.base.npz import Arrays, get_json, open_arrays, save_arrays
 from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.neural.devices import seeded
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.neural.network import Network
 from scfg_sampler.neural.settings import NeuralSettings
@@ -25,8 +26,7 @@ def new_model(
     device: torch.device,
 ) -> NeuralModel:
     """Its first weights depend on the seed alone, whatever the device."""
-    with torch.random.fork_rng([]):
-        torch.default_generator.manual_seed(settings.seed)
+    with seeded(torch.device("cpu"), settings.seed):
         network = Network(settings, None if source is None else len(source), len(target))
     return NeuralModel(settings, steps, source, target, network.to(device).eval())
 

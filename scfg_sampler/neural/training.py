@@ -14,6 +14,7 @@ import torch
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.npz import Arrays, get_json
 from scfg_sampler.neural.batches import Pairs, batch_rows
+from scfg_sampler.neural.devices import seeded
 from scfg_sampler.neural.model import NeuralModel, perplexity
 from scfg_sampler.neural.storage import as_arrays, as_tensors, load_weights, save_model
 
@@ -87,10 +88,8 @@ class Trainer:
         start = time.perf_counter()
         self.progress.steps += 1
         settings, step, device = self.model.settings, self.progress.steps, self._network.device
-        with torch.random.fork_rng([device] if device.type == "cuda" else []):
-            torch.manual_seed(
-                int(np.random.SeedSequence([settings.seed, step]).generate_state(1)[0])
-            )
+        [seed] = np.random.SeedSequence([settings.seed, step]).generate_state(1).tolist()
+        with seeded(device, seed):
             loss = self._network.loss(*batch.padded(device), settings.label_smoothing)
         self._optimizer.zero_grad()
         (loss / batch.n_predictions).backward()

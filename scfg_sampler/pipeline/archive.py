@@ -16,7 +16,7 @@ from scfg_sampler.base.npz import (
     saving_arrays,
 )
 from scfg_sampler.corpus.corpus import Corpus, InputFile
-from scfg_sampler.corpus.prepared import Preparation, preparation_of, with_preparation
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.grammar._rule_counts import CountTable
 from scfg_sampler.sampling.chain import Snapshot
 from scfg_sampler.sampling.trace import TraceRow
@@ -51,14 +51,14 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
         target=corpus.target,
         links=corpus.links,
         line_numbers=corpus.line_numbers,
-        notes={name: getattr(corpus, name) for name in names} | preparation_of(corpus).to_record(),
+        notes={name: getattr(corpus, name) for name in names} | corpus.preparation.to_record(),
     )
 
 
 def load_corpus(path: Path) -> Corpus:
     with open_arrays(path, FORMAT_VERSION, _REMEDY) as arrays:
         notes = get_json(arrays, "notes")
-        corpus = Corpus(
+        return Corpus(
             get_rows(arrays, "source"),
             get_rows(arrays, "target"),
             get_rows(arrays, "links"),
@@ -67,8 +67,8 @@ def load_corpus(path: Path) -> Corpus:
             arrays["line_numbers"],
             notes["skipped"],
             {option: InputFile(*file) for option, file in notes["inputs"].items()},
+            preparation=Preparation.from_record(notes),
         )
-        return with_preparation(corpus, Preparation.from_record(notes))
 
 
 def save_checkpoint(

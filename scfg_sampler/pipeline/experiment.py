@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from scfg_sampler.base.errors import InputError, check_range
-from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.files import PathLike, write_lines
 from scfg_sampler.base.threads import available_cores
 from scfg_sampler.corpus.aligner import AlignerSettings, OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.held_out import EvaluationSet
-from scfg_sampler.corpus.prepared import preparation_of
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.corpus.unaligned import UnalignedText, align_pairs
 from scfg_sampler.grammar.dictionary import Phrase, add_entries, read_dictionary
@@ -29,7 +28,7 @@ from scfg_sampler.pipeline.experiment_data import (
 from scfg_sampler.pipeline.experiment_settings import HIERO, ExperimentSettings
 from scfg_sampler.pipeline.folder import RunFolder, locked, new_numbered_folder
 from scfg_sampler.pipeline.job import Callback
-from scfg_sampler.pipeline.ledger import Facts, Ledger, Permissions, Stage, write_lines
+from scfg_sampler.pipeline.ledger import Facts, Ledger, Permissions, Stage
 from scfg_sampler.pipeline.model import LM, SystemFiles
 from scfg_sampler.pipeline.results import RESULTS, Result, tab_separated
 from scfg_sampler.pipeline.runs import run_grammar
@@ -85,7 +84,7 @@ def run_experiment(
         corpus, aligner = corpus.pairs, aligner or AlignerSettings()
     else:
         aligner = None
-    preparation = preparation_of(corpus)
+    preparation = corpus.preparation
     threads = available_cores() if threads is None else threads
     check_range("--threads", threads, 1, 1024)
     if lm is not None and (lm_texts or "order" in options):
@@ -156,7 +155,7 @@ class _Job:
         summary = {
             "settings": asdict(self.settings),
             "inputs": {option: file._asdict() for option, file in self.data.corpus.inputs.items()},
-            **preparation_of(self.data.corpus).to_record(),
+            **self.data.corpus.preparation.to_record(),
             "training_pairs": len(self.data.corpus),
             "held_out": self.data.held_out,
             "overlap": {name: overlap._asdict() for name, overlap in self.data.overlaps.items()},
@@ -172,7 +171,7 @@ class _Job:
         def make() -> None:
             save_corpus(align_pairs(pairs, settings, self.on_aligner_sweep), path)
 
-        options = replace(preparation_of(pairs), aligner=settings).options()
+        options = replace(pairs.preparation, aligner=settings).options()
         self.ledger.run("align", {"text": pairs.digest(), **options}, [ALIGNED], make)
         return replace(load_corpus(path), inputs=pairs.inputs)
 
@@ -209,7 +208,7 @@ class _Job:
             inputs |= asdict(self.settings.hiero)
         else:
             inputs |= {**asdict(self._sampling(system)), "ranks": self.ranks.size}
-            inputs |= preparation_of(self.data.corpus).to_record()
+            inputs |= self.data.corpus.preparation.to_record()
             run("sample", inputs, _run_files(system), self._sample)
         inputs["max_rules"] = self.settings.max_rules
         inputs["dictionary"] = digest([[b" ".join(s).decode() for s in e] for e in self.dictionary])

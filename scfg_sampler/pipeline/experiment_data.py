@@ -19,7 +19,6 @@ from scfg_sampler.corpus.held_out import (
     measure_overlap,
     without_sentences,
 )
-from scfg_sampler.corpus.prepared import preparation_of
 from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.translation.ngram_counts import read_column
 from scfg_sampler.translation.parallel_text import check_references, read_parallel
@@ -66,7 +65,7 @@ def prepare_data(
     seed: int,
 ) -> ExperimentData:
     """All other text goes through the steps that the corpus went through."""
-    steps = preparation_of(corpus).steps
+    steps = corpus.preparation.steps
     sets = {name: _read_set(name, s, encoding, steps) for name, s in given.items() if s is not None}
     extra = [steps.target.apply_to_column(read_column(text, encoding)) for text in lm_texts]
     # The test set is drawn first, so it is the same with a dev set and without.

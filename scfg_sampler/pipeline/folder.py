@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.base.files import PathLike, write_lines
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.prepared import Preparation, preparation_of
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.pipeline.archive import FORMAT_VERSION, check_version, reporting_damage
 from scfg_sampler.sampling.settings import Settings
 
@@ -58,7 +58,7 @@ class RunFolder:
             "approximations": settings.approximations(n_ranks),
             "ranks": n_ranks,
             "inputs": {option: file._asdict() for option, file in corpus.inputs.items()},
-            **preparation_of(corpus).to_record(),
+            **corpus.preparation.to_record(),
             "corpus": {"pairs": len(corpus), "words": corpus.n_words, "sha256": corpus.digest()},
             "skipped": {
                 why: {"count": len(lines), "lines": lines} for why, lines in corpus.skipped.items()
@@ -72,8 +72,7 @@ class RunFolder:
         self._store(json.loads(self.record.read_bytes()) | {"finished": True, "rules": n_rules})
 
     def _store(self, record: dict[str, object]) -> None:
-        with replacing(self.record) as stream:
-            stream.write(json.dumps(record, indent=2).encode() + b"\n")
+        write_lines(self.record, [json.dumps(record, indent=2)])
 
     def read_record(self) -> Record:
         with reporting_damage(self.record):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.base.files import PathLike, write_lines
 from scfg_sampler.base.npz import damage_as_input_error, require_version
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.pipeline.results import RESULTS
@@ -156,11 +156,6 @@ class Ledger:
     def _save(self) -> None:
         versions = {"format_version": FORMAT_VERSION, "package_version": package_version()}
         write_lines(self.folder / RECORD, [json.dumps(versions | asdict(self.record), indent=2)])
-
-
-def write_lines(path: PathLike, lines: Iterable[str]) -> None:
-    with replacing(path) as stream:
-        stream.writelines(f"{line}\n".encode() for line in lines)
 
 
 def file_digest(path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scfg_sampler.base.errors import InputError, check_choice
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.corpus.prepared import Preparation
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar

@@ -88,5 +88,5 @@ def load_nmt(folder: PathLike, device: str = "auto") -> "NeuralModel":
 def require_neural() -> None:
     if not (find_spec("torch") and find_spec("tokenizers")):
         raise InputError(
-            "neural models need PyTorch and tokenizers. In the clone, run: pip install '.[neural]'"
+            "neural models need PyTorch and tokenizers. Run pip install 'scfg-sampler[neural]'."
         )

@@ -6,7 +6,7 @@ from typing import Any
 from scfg_sampler.base.errors import InputError, option_name
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.prepared import Preparation, preparation_of
+from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.corpus.unaligned import UnalignedText
 from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, load_corpus, save_corpus
 from scfg_sampler.pipeline.folder import Record, RunFolder
@@ -45,7 +45,7 @@ def resume_run(
         for name, old in asdict(record.settings).items()
         if name not in _MAY_CHANGE and getattr(settings, name) != old
     ]
-    changes += _other_preparation(record.preparation, preparation_of(corpus))
+    changes += _other_preparation(record.preparation, corpus.preparation)
     if corpus.digest() != record.corpus_digest:
         changes += _other_files(corpus, record)
     _refuse(folder, changes)
@@ -70,7 +70,7 @@ def stored_corpus(folder: RunFolder, wanted: Preparation) -> Corpus:
 def stored_links(folder: RunFolder, text: UnalignedText, aligner: AlignerSettings) -> Corpus:
     """What aligning `text` gave when the run began."""
     record = folder.read_record()
-    corpus = stored_corpus(folder, replace(preparation_of(text.pairs), aligner=aligner))
+    corpus = stored_corpus(folder, replace(text.pairs.preparation, aligner=aligner))
     if text.pairs.digest() != record.preparation.text_sha256:
         _refuse(folder, _other_files(text.pairs, record))
     return corpus

@@ -5,13 +5,15 @@ nonterminal.
 """
 
 import json
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
-from scfg_sampler.forest.nodes import Symbol
+from scfg_sampler.base.spelling import Field, Lines
+from scfg_sampler.corpus.links import link_positions
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.uses import find_uses
 from scfg_sampler.sampling.sampled import Sample
@@ -41,8 +43,16 @@ def script_json(value: object) -> bytes:
 def list_rules(grammar: Grammar, n_bytes: int) -> Listing:
     """The most used rules that fit, each as [count, source, target]."""
     rules = grammar.most_used(n_bytes // _LEAST_RULE_BYTES)
-    items = ([round(rule.count, 2), _side(rule.source), _side(rule.target)] for rule in rules)
-    return _listing(items, n_bytes)
+    sources, targets = (
+        rules.sources.take(rules.entries[:, 0]),
+        rules.targets.take(rules.entries[:, 1]),
+    )
+    n_holes = np.append(0, np.cumsum(sources.values < 0))
+    numbers = n_holes[1:] - np.repeat(n_holes[sources.offsets[:-1]], sources.lengths())
+    sources = Sequences(np.where(sources.values < 0, -numbers, sources.values), sources.offsets)
+    source, target = _words(sources, rules.source_words), _words(targets, rules.target_words)
+    count = _numbers(rules.counts.round(2), np.arange(len(rules) + 1))
+    return _listing(Lines(b"[", count, b',"', source, b'","', target, b'"],'), n_bytes)
 
 
 def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
@@ -50,27 +60,21 @@ def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
 
     Each is [line, source, target, links, the rules' nodes top-down], the last two flat.
     """
-
-    def items() -> Iterator[object]:
-        for index in _by_priority(sample, grammar).tolist():
-            # Each link takes four bytes or more, and there may be millions.
-            if 4 * np.diff(sample.corpus.links.offsets[index : index + 2])[0] > _MOST_ITEM_BYTES:
-                continue
-            source, target, links = sample.corpus[index]
-            yield [
-                int(sample.corpus.line_numbers[index]),
-                " ".join(source),
-                " ".join(target),
-                [place for link in links for place in link],
-                [
-                    end
-                    for _, span, is_cut in sample.nodes.bracketing(index)
-                    if is_cut
-                    for end in span
-                ],
-            ]
-
-    return _listing(items(), n_bytes)
+    corpus, pairs = sample.corpus, _by_priority(sample, grammar)
+    least_bytes = 2 * (
+        corpus.source.lengths() + corpus.target.lengths() + 2 * corpus.links.lengths()
+    )
+    pairs = pairs[_fitting(least_bytes[pairs], n_bytes)]
+    links, nodes = corpus.links.take(pairs), sample.nodes.cut_spans().take(pairs)
+    lines = Lines(
+        *(b"[", _numbers(corpus.line_numbers[pairs], np.arange(len(pairs) + 1))),
+        *(b',"', _words(corpus.source.take(pairs), corpus.source_words)),
+        *(b'","', _words(corpus.target.take(pairs), corpus.target_words)),
+        *(b'",[', _numbers(np.column_stack(link_positions(links)).ravel(), 2 * links.offsets)),
+        *(b"],[", _numbers(nodes.values, nodes.offsets)),
+        b"]],",
+    )
+    return _listing(lines, n_bytes)
 
 
 def _by_priority(sample: Sample, grammar: Grammar) -> Integers:
@@ -89,16 +93,25 @@ def _by_priority(sample: Sample, grammar: Grammar) -> Integers:
     return np.argsort(costs, kind="stable")
 
 
-def _side(symbols: Iterable[Symbol]) -> str:
-    return " ".join([s if isinstance(s, str) else f"\t{s}" for s in symbols])
+def _words(rows: Sequences, words: list[str]) -> Field:
+    """For the inside of a JSON string. The id −k is nonterminal k."""
+    n_holes = -int(rows.values.min(initial=0))
+    names = [*(f"\t{number}" for number in range(n_holes, 0, -1)), *words]
+    escaped = script_json(" ".join(names))[1:-1].split(b" ")
+    return Field(Sequences(rows.values + n_holes, rows.offsets), escaped, b" ")
 
 
-def _listing(items: Iterable[object], n_bytes: int) -> Listing:
-    kept = []
-    for text in map(script_json, items):
-        if len(text) <= _MOST_ITEM_BYTES:
-            n_bytes -= len(text) + 1
-            if n_bytes < 1:
-                break
-            kept.append(text)
-    return Listing(b"[" + b",".join(kept) + b"]", len(kept))
+def _numbers(values: NDArray[Any], offsets: Integers) -> Field:
+    distinct, ids = np.unique(values, return_inverse=True)
+    return Field(Sequences(ids, offsets), script_json(distinct.tolist())[1:-1].split(b","), b",")
+
+
+def _listing(lines: Lines, n_bytes: int) -> Listing:
+    """Each of the `lines` is an item and a comma."""
+    kept = _fitting(lines.sizes(), n_bytes - 1)
+    return Listing(b"[" + lines.text(kept)[:-1] + b"]", len(kept))
+
+
+def _fitting(sizes: Integers, n_bytes: int) -> Integers:
+    usable = np.flatnonzero(sizes <= _MOST_ITEM_BYTES)
+    return usable[np.cumsum(sizes[usable]) <= n_bytes]

@@ -16,7 +16,7 @@ from scfg_sampler.base.files import PathLike, read_text
 COLUMNS = ("iteration", "log_likelihood", "rule_tokens", "rule_types", "seconds")
 _COUNTS = ("iteration", "rule_tokens", "rule_types")
 # These change where a chain stops or what is averaged from it, but none of its states.
-_NOT_OF_THE_CHAIN = ("iters", "average_every", "max_scope")
+_NOT_OF_THE_CHAIN = ("iters", "average_every", "max_scope", "rules")
 
 
 class NoTraceYet(InputError):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.base.files import PathLike, write_lines
 
 
 class TraceRow(NamedTuple):
@@ -21,5 +21,4 @@ class TraceRow(NamedTuple):
 
 def write_trace(trace: Iterable[TraceRow], path: PathLike) -> None:
     rows = ("{}\t{:.6f}\t{}\t{}\t{:.6f}\t{:.6f}\t{:.6g}\t{:.6g}".format(*row) for row in trace)
-    with replacing(path) as stream:
-        stream.write("\n".join(["\t".join(TraceRow._fields), *rows, ""]).encode())
+    write_lines(path, ["\t".join(TraceRow._fields), *rows])

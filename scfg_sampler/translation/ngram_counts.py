@@ -8,7 +8,7 @@ import numpy as np
 
 from scfg_sampler.base.arrays import Ids, Integers
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, TextFile, read_text
+from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar.escaping import escape
@@ -75,8 +75,7 @@ def read_column(text: Text, encoding: str) -> Column:
     if isinstance(text, str | OsPath):
         column = Column.of(read_text(text, encoding))
     else:
-        lines = "\n".join(sentence.replace("\n", " ") for sentence in text)
-        column = Column.of(TextFile("the text", lines.encode(), ""))
+        column = Column.from_sentences("the text", text)
     if not column.tokens:
         raise InputError(f"{column.file} has no words. Give tokenised text, a sentence a line.")
     return column.head(column.n_filled_lines())

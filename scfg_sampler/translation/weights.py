@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, replacing
+from scfg_sampler.base.files import PathLike, write_lines
 from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 
@@ -85,5 +85,4 @@ def read_weights(path: PathLike) -> dict[str, float]:
 
 
 def write_weights(weights: Mapping[str, float], path: PathLike) -> None:
-    with replacing(path) as stream:
-        stream.write("".join(f"{name} {float(w)!r}\n" for name, w in weights.items()).encode())
+    write_lines(path, (f"{name} {float(weight)!r}" for name, weight in weights.items()))

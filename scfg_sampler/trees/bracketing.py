@@ -1,7 +1,6 @@
 """A sentence with its constituents, and its form as text."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -33,13 +32,16 @@ class Bracketing:
 
     def __str__(self) -> str:
         """On one line, in Penn's brackets, with X for every label and tag."""
-        spans = {span for span in self.spans if span[1] - span[0] > 1} | {(0, len(self.words))}
-        opening, closing = (Counter(edges) for edges in zip(*spans, strict=True))
-        leaves = (
-            f"{'(X ' * opening[i]}(X {_escape(word)}){')' * closing[i + 1]}"
-            for i, word in enumerate(self.words)
-        )
-        return " ".join(leaves) or "(X)"
+        if not self.words:
+            return "(X)"
+        text = " ".join(self.words).replace("(", "-LRB-").replace(")", "-RRB-")
+        leaves = [f"(X {word})" for word in text.split(" ")]
+        for start, end in {span for span in self.spans if span[1] - span[0] > 1} | {
+            (0, len(leaves))
+        }:
+            leaves[start] = "(X " + leaves[start]
+            leaves[end - 1] += ")"
+        return " ".join(leaves)
 
     def to_nltk(self) -> Any:
         """The `nltk.Tree` of its text."""
@@ -55,7 +57,3 @@ def parse_brackets(text: str, bare: bool = False) -> Any:
 @lru_cache(1 << 16)
 def unescape(word: str) -> str:
     return _ESCAPE.sub(lambda found: _ESCAPES[found[0]], word)
-
-
-def _escape(word: str) -> str:
-    return word.replace("(", "-LRB-").replace(")", "-RRB-")

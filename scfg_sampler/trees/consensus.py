@@ -24,7 +24,9 @@ def consensus_trees(chain: Chain, samples: int = SAMPLES) -> list[Bracketing]:
     for sample in range(samples):
         if sample:
             chain.sweep()
-        new = chain.state.derivations.target_brackets()
+        nodes = chain.state.derivations.cut_spans()
+        _, _, start, end = nodes.values.reshape(-1, 4).T
+        new = nodes.row_numbers()[::4].astype(np.int64) << 32 | start << 16 | end
         keys, places = np.unique(np.concatenate([keys, new]), return_inverse=True)
         votes = np.bincount(places, np.concatenate([votes, np.ones(len(new))]))
     keys, corpus = keys[2 * votes > samples], chain.corpus

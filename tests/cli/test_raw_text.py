@@ -14,6 +14,8 @@ from scfg_sampler.pipeline.archive import load_corpus
 
 from support.processes import mpirun, run, write_bitext
 
+pytest.importorskip("thot")
+
 SCFG = [sys.executable, "-m", "scfg_sampler"]
 TEXT = ["--source=raw.es", "--target=raw.en"]
 RAW = [*TEXT, "--tokenize", "es", "en", "--lowercase"]

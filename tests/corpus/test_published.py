@@ -7,7 +7,7 @@ import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, read_bitext, read_corpus
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.corpus.symmetrise import symmetrise
+from scfg_sampler.corpus._symmetrise import grow_diag_final_and
 
 from support.corpus_files import turned
 from support.shared import shared
@@ -107,4 +107,4 @@ def test_a3_in_both_directions():
         for pairs in (a3_pairs(forward), turned(a3_pairs(reverse)))
     ]
     corpus = read_bitext(path(forward), reverse_alignment=path(reverse))
-    assert list(corpus.links) == list(symmetrise(*packed)) != list(packed[0])
+    assert list(corpus.links) == list(grow_diag_final_and(*packed)) != list(packed[0])

@@ -3,7 +3,6 @@ import pytest
 from scfg_sampler import InputError, TextSteps, corpus_from_pairs, lowercase_corpus
 from scfg_sampler.base.files import TextFile
 from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.prepared import preparation_of
 from scfg_sampler.corpus.raw_text import SideSteps, sentences_of
 
 
@@ -52,4 +51,4 @@ def test_lowercasing_a_corpus_keeps_its_links():
     corpus = lowercase_corpus(corpus_from_pairs([("Z z A", "B", "2-0"), ("a", "b C", "0-1")]))
     same = corpus_from_pairs([("z z a", "b", "2-0"), ("a", "b c", "0-1")])
     assert corpus.digest() == same.digest()
-    assert preparation_of(corpus).steps == TextSteps(lowercase=True)
+    assert corpus.preparation.steps == TextSteps(lowercase=True)

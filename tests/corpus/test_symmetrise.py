@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.corpus._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.links import unpack_links
-from scfg_sampler.corpus.symmetrise import symmetrise
 
 
 def naive(forward, reverse):
@@ -31,7 +31,7 @@ def fast(forwards, reverses):
         Sequences.from_rows([sorted(i << 16 | j for i, j in links) for links in direction])
         for direction in (forwards, reverses)
     ]
-    return [unpack_links(links) for links in symmetrise(*packed)]
+    return [unpack_links(links) for links in grow_diag_final_and(*packed)]
 
 
 def test_each_step_by_hand():
@@ -61,4 +61,4 @@ def test_growth_against_the_order_of_a_pass():
 @pytest.mark.parametrize("rows", [[[2, 1]], [[1, 1]], [[-1]], [[0], [0]]])
 def test_links_that_are_not_in_the_packed_form(rows):
     with pytest.raises(ValueError, match="must"):
-        symmetrise(Sequences.from_rows(rows), Sequences.from_rows([[0]]))
+        grow_diag_final_and(Sequences.from_rows(rows), Sequences.from_rows([[0]]))

@@ -11,6 +11,8 @@ from scfg_sampler.corpus.aligner import MAX_ALIGNED_WORDS
 
 from support.processes import run
 
+pytest.importorskip("thot")
+
 RESERVED = ["NULL", "UNKNOWN_WORD", "<UNUSED_WORD>", "|||", "a\u00a0b", "#"]
 WORDS = [*RESERVED, *(f"w{n}" for n in range(24))]
 

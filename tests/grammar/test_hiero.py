@@ -1,12 +1,13 @@
 """Hiero extraction against a naive twin."""
 
+import os
 import random
 from collections import Counter
 from math import log10
 
 import pytest
 
-from scfg_sampler import corpus_from_pairs
+from scfg_sampler import corpus_from_pairs, demo_corpus
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
 from scfg_sampler.grammar.significance import significances
@@ -111,3 +112,9 @@ def test_limits_that_no_rule_meets_give_an_empty_grammar():
 def test_bad_settings_are_named(options, message):
     with pytest.raises(InputError, match=message):
         extract_hiero(corpus_of("a ||| A ||| 0-0"), **options)
+
+
+def test_a_grammar_too_large_for_memory_is_refused_on_the_way(monkeypatch):
+    monkeypatch.setattr(os, "sysconf", lambda name: 400)
+    with pytest.raises(InputError, match=r"the first \d\d? of 500 pairs .* --systems type"):
+        extract_hiero(demo_corpus(500))

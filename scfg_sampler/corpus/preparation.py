@@ -1,0 +1,33 @@
+"""The record of how a corpus was tokenised, lowercased or aligned here."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from scfg_sampler.corpus.aligner import AlignerSettings
+from scfg_sampler.corpus.raw_text import TextSteps
+
+
+@dataclass(frozen=True)
+class Preparation:
+    steps: TextSteps = field(default_factory=TextSteps)
+    aligner: AlignerSettings | None = None
+    aligner_version: str | None = None
+    text_sha256: str | None = None
+    """Of the pairs that were aligned. These three are None if the links were given."""
+
+    def options(self) -> dict[str, Any]:
+        """By their names on the command line."""
+        aligner = asdict(self.aligner) if self.aligner else {}
+        return asdict(self.steps) | {f"align_{name}": value for name, value in aligner.items()}
+
+    def to_record(self) -> dict[str, Any]:
+        """What to add to a record in JSON: nothing, if nothing was done."""
+        return {} if self == Preparation() else {"preparation": asdict(self)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Preparation":
+        if "preparation" not in record:
+            return cls()
+        stored = record["preparation"]
+        aligner = stored["aligner"] and AlignerSettings(**stored["aligner"])
+        return cls(**stored | {"steps": TextSteps(**stored["steps"]), "aligner": aligner})
