@@ -42,11 +42,6 @@ class Column:
     def file_lines(self) -> Integers:
         return np.arange(len(self.lines)) if self.places is None else self.places
 
-    def locate(self, position: int) -> tuple[int, str]:
-        """The line and the text of the token at `position` among all of the column's."""
-        line = int(np.searchsorted(self.lines.offsets, position, side="right")) - 1
-        return line, self.tokens[self.lines.values[position]]
-
     def n_filled_lines(self) -> int:
         """The number of lines, less the blank ones at the end."""
         return int(np.searchsorted(self.lines.offsets, self.lines.offsets[-1]))
