@@ -39,7 +39,7 @@ class NeuralSettings:
     decoder: str = _choice("prpn", DECODERS, "the decoder")
     vocabulary: str = _choice("word", ("word", "bpe"), "whole words, or byte-pair pieces")
     vocabulary_size: int = _number(10_000, 1, 1_000_000, "the most words or pieces of a side")
-    min_count: int = _number(2, 1, 1_000_000, "a rarer word is unknown; a rarer pair is not merged")
+    min_count: int = _number(2, 1, 1_000_000, "of a word vocabulary: a rarer word is unknown")
     embedding: int = _number(128, 2, 4096, "the size of a word's vector")
     hidden: int = _number(256, 2, 4096, "the size of a layer, and of both encoder directions")
     layers: int = _number(2, 1, 8, "of the decoder")

@@ -4,24 +4,27 @@ A token that begins a word begins with a space. No word holds a space or a newli
 be mistaken for that mark, or for the two tokens that are not text.
 """
 
-import json
+import io
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.raw_text import sentences_of
 from scfg_sampler.neural.settings import NeuralSettings
 
 END, UNKNOWN = 0, 1
 """END closes each sentence, and is the decoder's first input."""
 _SPECIAL_TOKENS = ["\nend", "\nunknown"]
+# SentencePiece reserves two characters. In text, white space that no word holds stands in for them.
+_TO_BPE = str.maketrans("▁▅", "\v\f")
+_FROM_BPE = str.maketrans("▁\v\f", " ▁▅")
 
 
 class Encoded(NamedTuple):
@@ -34,8 +37,8 @@ class Encoded(NamedTuple):
 @dataclass(frozen=True)
 class Vocabulary:
     tokens: list[str]
-    merges: list[list[str]] | None
-    """None for whole words."""
+    bpe: str | None
+    """SentencePiece's model in base 64, or None for whole words."""
     is_lower: bool
     """Whether the training text had no capitals. If so, other text is read without them."""
 
@@ -48,18 +51,18 @@ class Vocabulary:
 
     def split(self, words: Sequence[str]) -> Sequences:
         """The tokens of each word."""
-        marked = [f" {word.lower() if self.is_lower else word}" for word in words]
-        if self.merges is None:
-            ids = np.array([self._ids.get(word, UNKNOWN) for word in marked], np.int32)
+        if self.bpe is None:
+            ids = [self._ids.get(f" {self._cased(word)}", UNKNOWN) for word in words]
             return Sequences(ids, np.arange(len(ids) + 1))
-        return Sequences.from_rows([each.ids for each in self._bpe.encode_batch_fast(marked)])
+        texts = (self._cased(word).translate(_TO_BPE) for word in words)
+        return Sequences.from_rows(list(map(self._processor.encode, texts)))
 
     def pieces(self, word: str) -> list[str]:
         """A word's text, cut as `split` cuts it."""
-        if self.merges is None:
+        if self.bpe is None:
             return [word]
-        marked = f" {word.lower() if self.is_lower else word}"
-        return [marked[start:end].lstrip(" ") for start, end in self._bpe.encode(marked).offsets]
+        pieces = self._processor.encode(self._cased(word).translate(_TO_BPE), out_type=str)
+        return [piece.translate(_FROM_BPE).lstrip(" ") for piece in pieces]
 
     def join(self, tokens: Sequence[int], stand_ins: Sequence[str]) -> str:
         """A sentence, in which an unknown token gives way to the word in its place."""
@@ -74,9 +77,11 @@ class Vocabulary:
         return {token: number for number, token in enumerate(self.tokens)}
 
     @cached_property
-    def _bpe(self) -> Tokenizer:
-        merges = [(left, right) for left, right in self.merges or ()]
-        return Tokenizer(models.BPE(self._ids, merges, unk_token=_SPECIAL_TOKENS[UNKNOWN]))
+    def _processor(self) -> SentencePieceProcessor:
+        return SentencePieceProcessor(model_proto=b64decode(self.bpe or ""))
+
+    def _cased(self, word: str) -> str:
+        return word.lower() if self.is_lower else word
 
 
 def learn_vocabulary(text: Column, settings: NeuralSettings) -> Vocabulary:
@@ -88,12 +93,28 @@ def learn_vocabulary(text: Column, settings: NeuralSettings) -> Vocabulary:
         common.sort(key=lambda word: (-seen[word], word))
         words = [f" {word}" for word in common[: settings.vocabulary_size]]
         return Vocabulary(_SPECIAL_TOKENS + words, None, is_lower)
-    tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(" ", "merged_with_next")
-    trainer = trainers.BpeTrainer(
-        vocab_size=settings.vocabulary_size, min_frequency=settings.min_count, show_progress=False
+    bpe = _learn_bpe(seen, settings.vocabulary_size)
+    processor = SentencePieceProcessor(model_proto=bpe)
+    pieces = [processor.id_to_piece(i).translate(_FROM_BPE) for i in range(len(processor))]
+    return Vocabulary(pieces, b64encode(bpe).decode(), is_lower)
+
+
+def _learn_bpe(counts: dict[str, int], n_pieces: int) -> bytes:
+    model, n_characters = io.BytesIO(), len(set("".join(counts))) + 1
+    SentencePieceTrainer.train(
+        sentence_iterator=(f"{word.translate(_TO_BPE)}\t{n}" for word, n in sorted(counts.items())),
+        input_format="tsv",
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=max(n_pieces, n_characters) + len(_SPECIAL_TOKENS),
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        bos_id=-1,
+        eos_id=END,
+        eos_piece=_SPECIAL_TOKENS[END],
+        unk_id=UNKNOWN,
+        unk_piece=_SPECIAL_TOKENS[UNKNOWN],
+        minloglevel=2,
     )
-    tokenizer.train_from_iterator((f" {line}" for line in sentences_of(text)), trainer)
-    learned = json.loads(tokenizer.to_str())["model"]
-    pieces = sorted(learned["vocab"], key=learned["vocab"].get)
-    return Vocabulary(_SPECIAL_TOKENS + pieces, learned["merges"], is_lower)
+    return model.getvalue()

@@ -86,7 +86,7 @@ def load_nmt(folder: PathLike, device: str = "auto") -> "NeuralModel":
 
 
 def require_neural() -> None:
-    if not (find_spec("torch") and find_spec("tokenizers")):
+    if not (find_spec("torch") and find_spec("sentencepiece")):
         raise InputError(
-            "neural models need PyTorch and tokenizers. Run pip install 'scfg-sampler[neural]'."
+            "neural models need PyTorch and SentencePiece. Run pip install 'scfg-sampler[neural]'."
         )

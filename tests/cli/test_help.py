@@ -9,7 +9,7 @@ from support.processes import run
 SLOW = {
     *("arviz_stats", "asyncio", "matplotlib", "mpi4py", "networkx", "nltk"),
     *("sacrebleu", "sacremoses", "scipy", "thot", "tqdm", "unittest", "xopen", "email"),
-    *("tokenizers", "torch"),
+    *("sentencepiece", "torch"),
 }
 SCRIPT = """
 import sys

@@ -11,7 +11,7 @@ from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.neural.storage import new_model
 from scfg_sampler.neural.vocabulary import UNKNOWN, learn_vocabulary
 
-AWKWARD = "<unk> </s> [UNK] end unknown ▁ a▁b @@ x@@ ## 日本\u3000語 a\u00a0b ( \\n É"
+AWKWARD = "<unk> </s> [UNK] end unknown ▁ a▁b ▅ @@ x@@ ## 日本\u3000語 a\u00a0b ( \\n É"
 SENTENCES = [" ".join(pair.target) for pair in demo_corpus(60)]
 
 
