@@ -16,6 +16,7 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
+from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.neural.settings import NeuralSettings
 
@@ -46,6 +47,8 @@ class Vocabulary:
         return len(self.tokens)
 
     def encode(self, text: Column) -> Encoded:
+        known = {token[1:] for token in self.tokens if token.startswith(" ")}
+        warn_of_lookalike(text.file, map(self._cased, text.tokens), "the vocabulary", known)
         words = self.split(text.tokens).take(text.lines.values)
         return Encoded(Sequences(words.values, words.offsets[text.lines.offsets]), words.lengths())
 

@@ -89,3 +89,11 @@ def test_an_unknown_word_gives_way_to_the_source_word_and_a_blank_line_stays(kin
     model.network.bias.data[UNKNOWN] = 100
     found = model.translate(["Zoë", "", " ", "Yvette Yvette", "Xi"], beam=1)
     assert [set(line.split()) for line in found] == [{"Zoë"}, set(), set(), {"Yvette"}, {"Xi"}]
+
+
+def test_a_word_that_only_looks_known_is_pointed_out(caplog):
+    vocabulary = learn_vocabulary(column("café café"), NeuralSettings())
+    vocabulary.encode(column("Café thé"))
+    assert not caplog.text
+    vocabulary.encode(column("Cafe\u0301"))
+    assert "NFD" in caplog.text
