@@ -27,6 +27,8 @@ from scfg_sampler.grammar._scanner cimport (
 
 import numpy as np
 
+from scfg_sampler.base.errors import LineError
+
 cdef enum:
     MAX_FEATURES = 1000  # every rule has a value for each
     MAX_SYMBOLS = 0x7FFF  # the most that a link can reach
@@ -35,10 +37,6 @@ cdef enum:
 # Moses's first four scores, which become −log10 costs.
 MOSES_PROBABILITIES = ("FgivenE", "LexFgivenE", "EgivenF", "LexEgivenF")
 cdef double MOSES_FLOOR = 3.720075976020836e-44  # exp(−100), which Moses takes for 0
-
-
-class LineError(ValueError):
-    """What is wrong with the current line, and the remedy."""
 
 
 cdef inline int32_t _intern(Interner names, Token token) except -1:

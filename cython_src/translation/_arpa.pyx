@@ -11,14 +11,11 @@ from scfg_sampler.grammar._text cimport Spelling, append_decimal
 
 import numpy as np
 
+from scfg_sampler.base.errors import LineError
 from scfg_sampler.translation.ngram_model import NEVER, SPECIAL_WORDS, Ngrams
 
 cdef enum:
     N_PLACES = 7  # as fine as a float is from 1 up
-
-
-class LineError(Exception):
-    """What is wrong with the reader's current line."""
 
 
 @cython.final

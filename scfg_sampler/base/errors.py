@@ -1,10 +1,14 @@
-"""The one exception that stands for a user's mistake."""
+"""A user's mistakes."""
 
 from collections.abc import Iterable
 
 
 class InputError(ValueError):
     """A file or a setting cannot be used. The message gives the place, the cause and the remedy."""
+
+
+class LineError(Exception):
+    """What is wrong with a parser's current line. Its caller adds the place, in an InputError."""
 
 
 def option_name(field: str) -> str:

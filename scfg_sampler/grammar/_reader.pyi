@@ -8,8 +8,6 @@ from scfg_sampler.base.arrays import Floats, Ids
 
 MOSES_PROBABILITIES: tuple[str, ...]
 
-class LineError(ValueError): ...
-
 @final
 class RuleReader:
     line_number: int

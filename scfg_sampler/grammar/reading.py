@@ -10,9 +10,9 @@ import numpy as np
 
 from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, LineError
 from scfg_sampler.base.files import PathLike, read_blocks
-from scfg_sampler.grammar._reader import LineError, RuleReader
+from scfg_sampler.grammar._reader import RuleReader
 from scfg_sampler.grammar.escaping import ESCAPES
 from scfg_sampler.grammar.grammar import Grammar, renumber_words
 

@@ -4,8 +4,6 @@ from typing import final
 from scfg_sampler.grammar._text import Spelling
 from scfg_sampler.translation.ngram_model import Ngrams
 
-class LineError(Exception): ...
-
 @final
 class ArpaReader:
     @property

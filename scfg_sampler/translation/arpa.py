@@ -5,10 +5,10 @@ from contextlib import closing
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, LineError
 from scfg_sampler.base.files import PathLike, packing, read_blocks
 from scfg_sampler.grammar._text import Spelling
-from scfg_sampler.translation._arpa import ArpaReader, LineError, format_ngrams
+from scfg_sampler.translation._arpa import ArpaReader, format_ngrams
 from scfg_sampler.translation.ngram_model import BEGIN, END, UNKNOWN, NgramModel, Ngrams
 
 _ABSENT_UNKNOWN = -100.0
