@@ -14,7 +14,7 @@ LENGTH_PENALTY = 1.0
 # Those of the two models' own code. The LSTM has none of its own, and takes PRPN's.
 _ORIGINAL_SIZES: dict[str, dict[str, Any]] = {
     "lstm": {"embedding": 200, "hidden": 400},
-    "prpn": {"embedding": 200, "hidden": 400, "tau": 10.0},
+    "prpn": {"embedding": 200, "hidden": 400, "tau": 10.0, "parser_rate": 1.0},
     "on-lstm": {"embedding": 400, "hidden": 1150, "chunk": 10, "weight_dropout": 0.45},
 }
 _ORIGINAL_LM_TRAINING: dict[str, dict[str, Any]] = {
@@ -52,6 +52,7 @@ class NeuralSettings:
     label_smoothing: float = _number(0.1, 0, 0.9, "the share of a target spread over all words")
     optimizer: str = _choice("adam", ("adam", "sgd"), "the optimiser")
     learning_rate: float = _number(0.004, 1e-7, 100, "halved after an epoch with no gain on dev")
+    parser_rate: float = _number(0.1, 0, 1, "PRPN: the parser's share of the learning rate")
     batch_tokens: int = _number(1000, 1, 1_000_000, "tokens of a side in a batch, with padding")
     max_length: int = _number(100, 1, MAX_WORDS, "pairs with more tokens on a side are left out")
     epochs: int = _number(20, 1, 100_000, "the most passes over the corpus")

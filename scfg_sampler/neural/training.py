@@ -62,10 +62,14 @@ class Trainer:
         self._network = deepcopy(model.network).to(model.network.device).train()
         self._weights = list(self._network.parameters())
         self._averages = [each.detach() for each in model.network.parameters()]
+        # At a high rate, PRPN's distances grow to hundreds, and its gates stop learning.
+        parser = [w for name, w in self._network.named_parameters() if ".parser." in name]
+        others = [w for name, w in self._network.named_parameters() if ".parser." not in name]
+        groups = [{"params": others}, {"params": parser}]
         self._optimizer = (
-            torch.optim.Adam(self._weights, betas=(0.9, 0.98), fused=True)
+            torch.optim.Adam(groups, betas=(0.9, 0.98), fused=True)
             if model.settings.optimizer == "adam"
-            else torch.optim.SGD(self._weights, fused=True)
+            else torch.optim.SGD(groups, fused=True)
         )
 
     @property
@@ -94,9 +98,9 @@ class Trainer:
         self._optimizer.zero_grad()
         (loss / batch.n_predictions).backward()
         torch.nn.utils.clip_grad_norm_(self._weights, _MAX_GRADIENT_NORM)
-        self._optimizer.param_groups[0]["lr"] = self._learning_rate() * min(
-            1, step / _WARM_UP_STEPS
-        )
+        others, parser = self._optimizer.param_groups
+        others["lr"] = self._learning_rate() * min(1, step / _WARM_UP_STEPS)
+        parser["lr"] = others["lr"] * settings.parser_rate
         self._optimizer.step()
         for average, weight in zip(self._averages, self._weights, strict=True):
             average.lerp_(weight.detach(), _AVERAGING / (step + _AVERAGING - 1))

@@ -8,7 +8,7 @@ import pytest
 from support.networks import DECODERS, SMALL, torch, toy_pairs
 
 # isort: split
-from scfg_sampler import InputError, load_nmt, train_nmt
+from scfg_sampler import InputError, demo_corpus, load_nmt, train_nmt
 
 TRAIN, DEV, TEST = toy_pairs(150), toy_pairs(30, 1), toy_pairs(100, 2)
 
@@ -129,3 +129,12 @@ def test_no_tensor_is_made_off_the_models_device(decoder):
     with torch.device("meta"):
         assert (model.translate(DEV[0]), model.perplexity(DEV[1])) == expected
         assert not model.n_trees or len(model.parse(DEV[1], DEV[0])) == len(DEV[1])
+
+
+def test_prpns_distances_neither_die_nor_saturate_its_gates():
+    sentences = [" ".join(pair.target) for pair in demo_corpus(600)]
+    model = train("m", (None, sentences), dev=None, learning_rate=0.03, epochs=4)
+    distances = np.concatenate([each.values[0] for each in model.distances(sentences)])
+    assert distances.min() > 0
+    gaps = abs(np.diff(distances)) * model.settings.tau
+    assert np.mean((gaps > 0.01) & (gaps < 1)) > 0.2

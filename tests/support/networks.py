@@ -31,6 +31,8 @@ def random_network(decoder, translates, seed=0, n_tokens=N_TOKENS, **options):
     with torch.no_grad():
         for weight in network.parameters():
             weight += 0.3 * torch.randn_like(weight)
+        if decoder == "prpn":  # so that the last ReLU matters
+            network.decoder.parser.distance.bias.fill_(0.5)
     return network
 
 

@@ -53,8 +53,8 @@ class Parser(nn.Module):
         self.width = settings.look_back + 1
         self.convolution = Linear(self.width * settings.embedding, settings.hidden)
         self.distance = nn.Linear(settings.hidden, 1)
-        # A distance that starts below 0 has no gradient, and might stay there.
-        nn.init.constant_(self.distance.bias, 3.0)
+        # Only differences matter. A distance that falls below 0 has no gradient, and stays there.
+        nn.init.constant_(self.distance.bias, 100.0)
 
     def forward(self, words: Tensor) -> Tensor:
         """From embeddings [B, look_back + T, E] to distances [B, T]."""
