@@ -12,7 +12,8 @@ from support.processes import run
 from support.shared import ROOT
 
 
-def test_the_tables_hold_each_seeds_scores_and_finished_work_is_reused(tmp_path):
+def test_the_tables_hold_each_seeds_scores_and_finished_work_is_reused(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # idle threads spin, and starve the other tests
     pytest.importorskip("thot")
     (folder := tmp_path / "toy-de-en").mkdir()
     for language, lines in zip(("de", "en"), toy_pairs(100), strict=True):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import torch
@@ -119,4 +120,5 @@ def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]
 def _stop_if(received: list[int], folder: Path) -> None:
     if received:
         name = signal.Signals(received[0]).name
-        raise Stopped(f"stopped by {name}. Add --resume --out {folder} to go on.", received[0])
+        message = f"stopped by {name}. Add --resume --out {quote(str(folder))} to go on."
+        raise Stopped(message, received[0])

@@ -43,6 +43,8 @@ def test_killed_at_twenty_moments_and_resumed():
         with start(*COMMAND, "--iters=1000000", "--checkpoint-every=0") as process:
             # The first kills fall while the folder is being set up.
             wait_for((Path("run") if attempt < 2 else partial).exists, process)
+            if attempt == 10:  # on a busy disk, no sweep might be saved between two kills
+                wait_for(lambda: CHECKPOINT.exists() and saved_iteration() > 0, process)
             time.sleep(rng.random() * (0.003 if attempt < 2 else 0.05))
             if attempt % 2:
                 wait_for(partial.exists, process)
