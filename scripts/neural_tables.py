@@ -78,7 +78,8 @@ def length_figure(bench: Bench, trials: Trials, out: Path) -> None:
     shares = np.linspace(0, 1, N_LENGTH_GROUPS + 1)[:-1]
     edges = [*np.unique(np.quantile(lengths, shares, method="lower")), lengths.max() + 1]
     groups = {
-        f"{a}–{b - 1}": np.flatnonzero((a <= lengths) & (lengths < b)) for a, b in pairwise(edges)
+        f"{a}–{b - 1}" if b - a > 1 else f"{a}": np.flatnonzero((a <= lengths) & (lengths < b))
+        for a, b in pairwise(edges)
     }
 
     def median_bleu(by_seed: list[dict], rows: np.ndarray) -> float:
