@@ -1,6 +1,6 @@
 """A user's mistakes."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 
 
 class InputError(ValueError):
@@ -13,6 +13,17 @@ class LineError(Exception):
 
 def option_name(field: str) -> str:
     return "--" + field.replace("_", "-")
+
+
+def changed_options(
+    before: Mapping[str, object], after: Mapping[str, object], may_change: Container[str] = ()
+) -> list[str]:
+    """A phrase for each field that both have, with different values."""
+    return [
+        f"{option_name(name)} was {old}, not {after[name]}"
+        for name, old in before.items()
+        if name in after and after[name] != old and name not in may_change
+    ]
 
 
 def check_choice(option: str, value: str, choices: Iterable[str]) -> None:

@@ -3,6 +3,8 @@
 import sys
 from typing import TYPE_CHECKING, Never
 
+from scfg_sampler.cli.common import notice
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
@@ -56,8 +58,7 @@ class TrainingBar(_Bar):
         self._report(progress.batches_done, n_batches, what)
 
     def show_epoch(self, epoch: "Epoch") -> None:
-        print(
+        notice(
             f"Epoch {epoch.epoch}: training loss {epoch.train_loss:.3f}, "
-            f"dev perplexity {epoch.dev_perplexity:,.2f}.",
-            file=sys.stderr,
+            f"dev perplexity {epoch.dev_perplexity:,.2f}."
         )

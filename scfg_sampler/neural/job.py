@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from scfg_sampler.base.errors import InputError, option_name
+from scfg_sampler.base.errors import InputError, changed_options
 from scfg_sampler.base.files import write_lines
 from scfg_sampler.base.npz import get_json, open_arrays
 from scfg_sampler.base.signals import Stopped, deferred_signals
@@ -104,12 +104,7 @@ def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]
     if size is not None:
         sized = preset(size, model.source is not None, **{"decoder": before.decoder} | options)
         wanted = {name: getattr(sized, name) for name in ("embedding", "hidden")} | options
-    changes = [
-        f"{option_name(name)} was {old}, not {wanted[name]}"
-        for name, old in asdict(before).items()
-        if wanted.get(name, old) != old and name not in _MAY_CHANGE
-    ]
-    if changes:
+    if changes := changed_options(asdict(before), wanted, _MAY_CHANGE):
         raise InputError(
             f"cannot resume with other settings: {'; '.join(changes)}. Leave them out, or give "
             "another --out."

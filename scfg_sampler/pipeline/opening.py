@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from scfg_sampler.base.errors import InputError, option_name
+from scfg_sampler.base.errors import InputError, changed_options
 from scfg_sampler.corpus.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
@@ -40,11 +40,7 @@ def resume_run(
     """Settings that are not `given` are the run's own, and few may differ from those."""
     record = folder.read_record()
     settings = replace(record.settings, **given)
-    changes = [
-        f"{option_name(name)} was {old}, not {getattr(settings, name)}"
-        for name, old in asdict(record.settings).items()
-        if name not in _MAY_CHANGE and getattr(settings, name) != old
-    ]
+    changes = changed_options(asdict(record.settings), asdict(settings), _MAY_CHANGE)
     changes += _other_preparation(record.preparation, corpus.preparation)
     if corpus.digest() != record.corpus_digest:
         changes += _other_files(corpus, record)
@@ -77,12 +73,7 @@ def stored_links(folder: RunFolder, text: UnalignedText, aligner: AlignerSetting
 
 
 def _other_preparation(old: Preparation, new: Preparation) -> list[str]:
-    before, after = old.options(), new.options()
-    return [
-        f"{option_name(name)} was {before[name]}, not {after[name]}"
-        for name in before
-        if name in after and after[name] != before[name]
-    ]
+    return changed_options(old.options(), new.options())
 
 
 def _other_files(corpus: Corpus, record: Record) -> list[str]:
