@@ -91,7 +91,7 @@ def test_other_encodings(encoding):
         ({"f": "", "e": "", "a": ""}, "a: no sentence pair has a link"),
         ({"f": b"a b c\ngro\xdfe\n"}, "f, line 2: .*not utf-8.*--encoding"),
         ({"f": SOURCE.replace("\n", "\r")}, "f, line 1: lines end with CR"),
-        ({"f": gzip.compress(SOURCE.encode())[:-9]}, "f cannot be unpacked"),
+        ({"f": gzip.compress(SOURCE.encode(), mtime=0)[:-9]}, "f cannot be unpacked"),
         ({"f": "a b c\n" + "a " * (MAX_WORDS + 1)}, "f, line 2: .*2,001 words.*2,000"),
         ({"encoding": "klingon"}, "--encoding klingon is unknown"),
     ],

@@ -178,7 +178,7 @@ def test_a_bad_line_is_named_with_its_cause(tmp_path, line, cause):
     ("data", "cause"),
     [
         (b"\n", "holds no rules"),
-        (gzip.compress(b"[X] ||| a ||| b\n" * 99)[:-9], "cannot be unpacked"),
+        (gzip.compress(b"[X] ||| a ||| b\n" * 99, mtime=0)[:-9], "cannot be unpacked"),
         ("[X] ||| a ||| b\n".encode("utf-16"), "UTF-16"),
         (b"[X] ||| a ||| b\r" * 2, "CR alone"),
     ],

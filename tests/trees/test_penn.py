@@ -32,7 +32,7 @@ def test_traces_markup_and_function_tags_go(tmp_path):
         2 * ("\ufeff" + TREE.replace("\n", "\r\n")),
         2 * TREE.replace("\n", "").replace(" (", "("),
         "\n\n" + 2 * (TREE.replace(" ", "\t ") + " \n"),
-        gzip.compress(2 * TREE.encode()),
+        gzip.compress(2 * TREE.encode(), mtime=0),
     ],
 )
 def test_a_file_as_it_may_be_saved(tmp_path, saved):
