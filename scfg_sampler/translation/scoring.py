@@ -20,6 +20,8 @@ METRICS = ("bleu", "chrf", "ter")
 TOKENIZERS = ("none", "13a", "intl", "char", "zh")
 RESAMPLES = 1000
 SEED = 12345
+MAX_DRAWS = 100_000_000
+"""Resamples times sentences. sacrebleu holds them all at once, at up to 80 bytes each."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,11 @@ def compare(
         raise InputError("there is no system to compare: give at least one")
     for name, translations in systems.items():
         check_references(name, translations, references)
+    if resamples * (n_sentences := len(references[0])) > MAX_DRAWS:
+        raise InputError(
+            f"{resamples:,} resamples of {n_sentences:,} sentences would take too much memory. "
+            f"Give --resamples {MAX_DRAWS // n_sentences} or less."
+        )
     chosen = _metrics(metrics, tokenize)
     # The environment is sacrebleu's only way to take a seed.
     with patch.dict(os.environ, SACREBLEU_SEED=str(seed)):
@@ -101,10 +108,14 @@ def compare(
 
 
 def _metrics(keys: Sequence[str], tokenize: str) -> dict[str, "Metric"]:
-    from sacrebleu import BLEU, CHRF, TER
+    from scfg_sampler.translation.metrics.compiled import Bleu, Chrf, Ter
 
     check_choice("--tokenize", tokenize, TOKENIZERS)
     for key in keys:
         check_choice("--metrics", key, METRICS)
-    metrics = {"bleu": BLEU(tokenize=tokenize, force=True), "chrf": CHRF(), "ter": TER()}
+    metrics: dict[str, Metric] = {
+        "bleu": Bleu(tokenize=tokenize, force=True),
+        "chrf": Chrf(),
+        "ter": Ter(),
+    }
     return {key: metrics[key] for key in keys}

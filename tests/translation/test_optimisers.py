@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sacrebleu import BLEU
 
-from scfg_sampler.translation.tuning._bleu import References, corpus_bleu
+from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
 from scfg_sampler.translation.tuning._mert import line_search
 from scfg_sampler.translation.tuning._pool import Pool
 from scfg_sampler.translation.tuning.candidates import Candidates

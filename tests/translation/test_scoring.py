@@ -58,6 +58,12 @@ def test_the_seed_alone_decides_the_test(monkeypatch):
     assert os.environ["SACREBLEU_SEED"] == "None"
 
 
+def test_a_test_too_large_for_memory_is_refused():
+    text = 50 * SYSTEMS["base"]
+    with pytest.raises(InputError, match=r"2,000 sentences .* --resamples 50000 or less"):
+        compare({"a": text, "b": text}, [text], resamples=50_001)
+
+
 def test_a_copy_of_the_baseline_does_not_differ_from_it():
     scores = compare({"a": SYSTEMS["base"], "b": SYSTEMS["base"]}, REFERENCES, resamples=50)
     assert [each.p_value for each in scores["b"].values()] == [1, 1, 1]

@@ -6,7 +6,7 @@ from libcpp.algorithm cimport sort
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.tuning._bleu cimport N_STATS, add_stats, bleu
+from scfg_sampler.translation.metrics._bleu cimport N_STATS, add_stats, bleu
 from scfg_sampler.translation.tuning._pool cimport Pool
 
 # Features are float32, so smaller differences of slope and narrower intervals are rounding error.

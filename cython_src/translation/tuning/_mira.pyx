@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.tuning._bleu cimport N_STATS, REFERENCE_LENGTH, add_stats, bleu
+from scfg_sampler.translation.metrics._bleu cimport N_STATS, REFERENCE_LENGTH, add_stats, bleu
 from scfg_sampler.translation.tuning._pool cimport Pool
 
 import numpy as np

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from scfg_sampler.translation.tuning._bleu cimport N_STATS
+from scfg_sampler.translation.metrics._bleu cimport N_STATS
 
 
 @cython.final

@@ -3,11 +3,11 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from scfg_sampler.translation.tuning._bleu cimport N_STATS
+from scfg_sampler.translation.metrics._bleu cimport N_STATS
 
 import numpy as np
 
-from scfg_sampler.translation.tuning._bleu import corpus_bleu
+from scfg_sampler.translation.metrics._bleu import corpus_bleu
 
 
 @cython.final

@@ -9,8 +9,8 @@ import numpy as np
 
 from scfg_sampler.base.errors import check_choice, check_range
 from scfg_sampler.translation.decoder import Decoder
+from scfg_sampler.translation.metrics._bleu import corpus_bleu
 from scfg_sampler.translation.parallel_text import Text, check_references
-from scfg_sampler.translation.tuning._bleu import corpus_bleu
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
 from scfg_sampler.translation.tuning.optimisers import (
     METHODS,
