@@ -12,10 +12,11 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus.columns import Column
+from scfg_sampler.corpus.tokenizer import Tokenizer
 
 # Moses's rules for contractions and quotations know only the straight marks. Its own normaliser
 # does more than this, such as making 1.000 of a thousand that is written with a space.
-_STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+_STRAIGHT_QUOTES = dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"')
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class SideSteps:
     def apply(self, sentence: str) -> str:
         """The sentence's tokens, with a space between them."""
         if self.language is not None:
-            sentence = self._tokenize(normalize("NFC", sentence).translate(_STRAIGHT_QUOTES))
+            for curly, straight in _STRAIGHT_QUOTES.items():  # faster than str.translate
+                sentence = sentence.replace(curly, straight)
+            sentence = self._tokenize(normalize("NFC", sentence))
         # Last, since the tokeniser tells a full stop from an abbreviation by case.
         return sentence.lower() if self.lowercase else sentence
 
@@ -59,11 +62,7 @@ class SideSteps:
 
     @cached_property
     def _tokenize(self) -> Callable[[str], str]:
-        from sacremoses import MosesTokenizer
-
-        tokenizer = MosesTokenizer(self.language)
-        # Each file format escapes for itself, so no token is escaped here.
-        return lambda sentence: tokenizer.tokenize(sentence, escape=False, return_str=True)
+        return Tokenizer(str(self.language))
 
     @cached_property
     def _detokenize(self) -> Callable[[str], str]:

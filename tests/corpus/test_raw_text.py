@@ -1,9 +1,13 @@
+import random
+
 import pytest
+from sacremoses import MosesTokenizer
 
 from scfg_sampler import InputError, TextSteps, corpus_from_pairs, lowercase_corpus
 from scfg_sampler.base.files import TextFile
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.raw_text import SideSteps, sentences_of
+from scfg_sampler.corpus.tokenizer import Tokenizer
 
 
 @pytest.mark.parametrize(
@@ -25,6 +29,24 @@ def test_text_goes_to_tokens_and_back(language, raw, tokens, joined):
     steps = SideSteps(language, lowercase=True)
     assert steps.apply(raw) == tokens
     assert steps.detokenize(tokens) == joined
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de", "zh"])
+def test_tokenising_by_runs_gives_what_sacremoses_gives_for_the_sentence(language):
+    pieces = [
+        *"as5Aé猫𠀋😀.,'`-\"$(_\x01\u0301\u00a0\n",
+        *"..''     ",
+        "Mr",
+        "No",
+        "Nr",
+        "etc",
+        "e.g",
+    ]
+    rng, ours, moses = random.Random(0), Tokenizer(language), MosesTokenizer(language)
+    for _ in range(200 if language == "zh" else 3000):
+        sentence = "".join(rng.choices(pieces, k=rng.randrange(14)))
+        expected = moses.tokenize(sentence, escape=False)
+        assert ours(sentence) == " ".join(expected), sentence
 
 
 @pytest.mark.parametrize("steps", [SideSteps("en"), SideSteps(None, True), SideSteps("en", True)])
