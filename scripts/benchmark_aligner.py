@@ -1,8 +1,8 @@
 """The aligner's error rate on two sets of gold links, and its time, by setting."""
 
 import argparse
+import os
 import re
-import time
 from pathlib import Path
 from unicodedata import normalize
 
@@ -37,6 +37,11 @@ def error_rate(corpus, gold: list[str]) -> float:
     return 100 - 100 * n_right / n_all
 
 
+def cpu_seconds() -> float:
+    """With those of the second process."""
+    return sum(os.times()[:4])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_argument(parser)
@@ -49,9 +54,9 @@ def main() -> None:
         gold = read_sentences(arguments.data / f"formats/pharaoh-p/{name}.gold")
         for setting in arguments.settings:
             samplers, stem = map(int, setting.split(","))
-            start = time.process_time()
+            start = cpu_seconds()
             corpus = align(text, samplers=samplers, stem=stem)
-            seconds = time.process_time() - start
+            seconds = cpu_seconds() - start
             aer = error_rate(corpus, gold)
             print(name, samplers, stem, f"{aer:.1f}", f"{seconds:.1f}", sep="\t", flush=True)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.processes import meanwhile
+from scfg_sampler.base.threads import available_cores
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.columns import Column
@@ -17,6 +20,7 @@ from scfg_sampler.corpus.raw_text import rows_of
 
 MAX_ALIGNED_WORDS = 1024
 """The aligner leaves a pair with a longer side unlinked."""
+_WORDS_WORTH_A_PROCESS = 5000
 
 OnSweep = Callable[[int, int], object]
 """Is told how many of the aligner's sweeps are done, and how many there are."""
@@ -52,14 +56,20 @@ def make_links(
 ) -> Sequences:
     """Each pair's links by grow-diag-final-and: packed, sorted and distinct."""
     report = on_sweep or (lambda done, total: None)
-    sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))
-    targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
+    if available_cores() > settings.samplers and len(source.lines.values) >= _WORDS_WORTH_A_PROCESS:
+        with meanwhile(partial(_choose, target, source, settings)) as other:
+            sources, targets = _choose(source, target, settings, report), other()
+    else:
+        sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))
+        targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
     forward = _packed(target.lines, sources, _positions(target.lines))
     reverse = _packed(source.lines, _positions(source.lines), targets)
     return grow_diag_final_and(forward, reverse)
 
 
-def _choose(given: Column, emitted: Column, settings: AlignerSettings, report: OnSweep) -> Ids:
+def _choose(
+    given: Column, emitted: Column, settings: AlignerSettings, report: OnSweep | None = None
+) -> Ids:
     """For each token of `emitted`, the position in `given` that it is linked to, or −1."""
     from thot.alignment import EflomalAlignmentModel
 
@@ -73,7 +83,8 @@ def _choose(given: Column, emitted: Column, settings: AlignerSettings, report: O
     model.start_training()
     for sweep in range(model.scheduled_iterations):
         model.train()
-        report(sweep + 1, model.scheduled_iterations)
+        if report:
+            report(sweep + 1, model.scheduled_iterations)
     model.end_training()
     rows = (model.get_training_alignment(n)[1].to_list() for n in range(len(emitted.lines)))
     return np.fromiter(chain.from_iterable(rows), np.int32, len(emitted.lines.values)) - 1

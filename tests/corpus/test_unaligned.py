@@ -52,6 +52,20 @@ def test_stems_join_the_forms_of_a_word():
     assert n_right(5) == 400 > 2 * n_right(0)
 
 
+def test_a_second_process_changes_no_link(monkeypatch):
+    text = unaligned_from_pairs(noise())
+    monkeypatch.setattr(aligner, "_WORDS_WORTH_A_PROCESS", 0)
+    digests, n_sweeps = set(), []
+    for n_cores in (1, 2):
+        monkeypatch.setattr(aligner, "available_cores", lambda n=n_cores: n)
+        reports = []
+        digests.add(align(text, on_sweep=lambda *each, to=reports: to.append(each)).digest())
+        assert reports == [(n + 1, len(reports)) for n in range(len(reports))]
+        n_sweeps.append(len(reports))
+    assert len(digests) == 1
+    assert n_sweeps[0] == 2 * n_sweeps[1]
+
+
 def test_the_seed_decides_the_links():
     text = unaligned_from_pairs(noise())
     first, again, other = (align(text, seed=seed).digest() for seed in (1, 1, 2))
