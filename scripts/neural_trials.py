@@ -73,10 +73,7 @@ class Bench:
         def run() -> dict:
             print(f"sampling {folder}", file=sys.stderr)
             scfg.sample(self._joined_corpus, out=folder, resume=True, seed=seed, rules="plain")
-            found = trees_for(self.gold, scfg.run_trees(folder))
-            trees = [
-                a or scfg.Bracketing(b.words, []) for a, b in zip(found, self.gold, strict=True)
-            ]
+            trees, _ = trees_for(self.gold, scfg.run_trees(folder))
             return {"trees": self._scores({f"{MACHINE_TRANSLATION}|-|majority": trees})}
 
         return _kept(folder / "results.json", run)

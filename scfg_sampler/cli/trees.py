@@ -117,8 +117,7 @@ def _cells(score: TreeScore, labels: Sequence[str]) -> list[str]:
 def _system(name: str, gold: list[Bracketing], arguments: argparse.Namespace) -> list[Bracketing]:
     if not Path(name).is_dir():
         return read_trees(input_path(name), encoding=arguments.encoding, bare=arguments.bare)
-    found = trees_for(gold, run_trees(name, samples=arguments.samples))
-    missing = [tree for tree, match in zip(gold, found, strict=True) if match is None]
+    trees, missing = trees_for(gold, run_trees(name, samples=arguments.samples))
     if 2 * len(missing) > len(gold):
         raise InputError(
             f"{name} lacks {len(missing):,} of the {len(gold):,} gold sentences, such as that of "
@@ -126,4 +125,4 @@ def _system(name: str, gold: list[Bracketing], arguments: argparse.Namespace) ->
         )
     if missing:
         notice(f"{name} lacks {len(missing):,} gold sentences, which are scored with no brackets.")
-    return [match or Bracketing(tree.words, []) for tree, match in zip(gold, found, strict=True)]
+    return trees

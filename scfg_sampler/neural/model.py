@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, check_range
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.options import MAX_WORDS
@@ -101,7 +102,7 @@ class NeuralModel:
         """
         if not self.n_trees:
             raise InputError("the lstm decoder has no tree. Train with --decoder prpn or on-lstm.")
-        pairs, text = self._read(targets, sources, tokenized)
+        pairs, text, word_sizes = self._read(targets, sources, tokenized)
         values = np.empty((self.n_trees, len(pairs.target.values)), np.float32)
         places = Sequences(np.arange(values.shape[1]), pairs.target.offsets)
         for rows, batch in pairs.batches(_BATCH_TOKENS):
@@ -110,7 +111,8 @@ class NeuralModel:
             # Step 0 reads END, so step t reads a word wherever token t is still real.
             found = distances[:, 1:].transpose(1, 2)[:, target.is_real[1:].t()]
             values[:, places.take(rows).values] = found.cpu().numpy()
-        return leaf_distances(text, self.target, values, pieces)
+        cut = self.target.pieces if pieces else lambda word: [word]
+        return leaf_distances(text, word_sizes, values, cut)
 
     def parse(
         self,
@@ -125,7 +127,10 @@ class NeuralModel:
         found = self.distances(targets, sources, pieces, tokenized)
         return [each.tree(layer, split) for each in found]
 
-    def _read(self, targets: Text, sources: Text | None, tokenized: bool) -> tuple[Pairs, Column]:
+    def _read(
+        self, targets: Text, sources: Text | None, tokenized: bool
+    ) -> tuple[Pairs, Column, Integers]:
+        """Also gives the targets' words, and how many tokens each has."""
         if sources is not None and self.source is None:
             raise InputError("a language model has no source side. Leave out --source.")
         steps = TextSteps() if tokenized else self.steps
@@ -134,7 +139,8 @@ class NeuralModel:
         source = as_column("the sources", [""] * len(target.lines) if sources is None else sources)
         text = ParallelText(steps.source.apply_to_column(source), target).matched()
         tokens = None if self.source is None else _encode(self.source, text.source).tokens
-        return Pairs(tokens, _encode(self.target, text.target).tokens), text.target
+        encoded = _encode(self.target, text.target)
+        return Pairs(tokens, encoded.tokens), text.target, encoded.word_sizes
 
 
 @torch.inference_mode()

@@ -1,6 +1,6 @@
 """From the distances of a network's tokens to trees over words, or over their pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import check_choice, check_range
 from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.raw_text import rows_of
-from scfg_sampler.neural.vocabulary import Vocabulary
 from scfg_sampler.trees.bracketing import PIECE_MARK, Bracketing
 from scfg_sampler.trees.splitting import SPLITS, split_by_distance
 
@@ -32,15 +32,18 @@ class Distances(NamedTuple):
 
 
 def leaf_distances(
-    text: Column, vocabulary: Vocabulary, values: NDArray[np.float32], pieces: bool
+    text: Column, word_sizes: Integers, values: NDArray[np.float32], cut: Callable[[str], list[str]]
 ) -> list[Distances]:
-    """`values` is [layers, all tokens of `text`]. A leaf has the distance of its first token."""
-    of_words = [list(_leaves(vocabulary.pieces(w) if pieces else [w])) for w in text.tokens]
+    """`values` is [layers, all tokens of `text`]. A leaf has the distance of its first token.
+
+    `cut` gives the text of each of a word's tokens, or else the word whole.
+    """
+    of_words = [list(_leaves(cut(word))) for word in text.tokens]
     names = [name for leaves in of_words for _, name in leaves]
     within = np.array([place for leaves in of_words for place, _ in leaves], np.int64)
     by_word = Sequences.from_lengths(np.arange(len(names)), list(map(len, of_words)))
     leaves = by_word.take(text.lines.values)
-    first_tokens = vocabulary.split(text.tokens).take(text.lines.values).offsets[:-1]
+    first_tokens = np.cumsum(word_sizes) - word_sizes
     values = values[:, np.repeat(first_tokens, leaves.lengths()) + within[leaves.values]]
     lines = Sequences(leaves.values, leaves.offsets[text.lines.offsets])
     bounds = pairwise(lines.offsets.tolist())

@@ -2,6 +2,7 @@
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import open_grammar
@@ -25,12 +26,16 @@ def open_run(folder: PathLike) -> RunFolder:
     return run
 
 
+def stored_corpus(run: RunFolder) -> Corpus:
+    corpus = load_corpus(run.corpus)
+    if corpus.digest() != run.read_record().corpus_digest:
+        raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
+    return corpus
+
+
 def stored_sample(run: RunFolder, snapshot: Snapshot) -> Sample:
     """The derivations that a `snapshot` from the run's checkpoint describes."""
-    record, corpus = run.read_record(), load_corpus(run.corpus)
-    if corpus.digest() != record.corpus_digest:
-        raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
-    sample = Sample(corpus, snapshot, record.settings.max_span)
+    sample = Sample(stored_corpus(run), snapshot, run.read_record().settings.max_span)
     with reporting_damage(run.checkpoint):
         _ = sample.nodes
     return sample

@@ -6,11 +6,11 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.archive import load_snapshot
+from scfg_sampler.pipeline.archive import load_snapshot, reporting_damage
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.ledger import RECORD, Facts, read_record
 from scfg_sampler.pipeline.model import SystemFiles, experiment_files, find_model
-from scfg_sampler.pipeline.runs import open_run, run_grammar, stored_sample
+from scfg_sampler.pipeline.runs import open_run, run_grammar, stored_corpus, stored_sample
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.sampled import Sample
@@ -69,9 +69,11 @@ def run_trees(
 ) -> list[Bracketing]:
     """The consensus of a chain that goes on from a run's checkpoint. The run stays as it is."""
     run = _sampled_run(folder, system)
+    corpus, settings = stored_corpus(run), run.read_record().settings
     snapshot = load_snapshot(run.checkpoint)
-    corpus = stored_sample(run, snapshot).corpus
-    return consensus_trees(Chain(corpus, run.read_record().settings, snapshot), samples)
+    with reporting_damage(run.checkpoint):
+        chain = Chain(corpus, settings, snapshot)
+    return consensus_trees(chain, samples)
 
 
 def _sampled_run(folder: PathLike, system: str | None) -> RunFolder:

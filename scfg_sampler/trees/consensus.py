@@ -38,7 +38,14 @@ def consensus_trees(chain: Chain, samples: int = SAMPLES) -> list[Bracketing]:
     ]
 
 
-def trees_for(gold: Sequence[Bracketing], trees: Sequence[Bracketing]) -> list[Bracketing | None]:
-    """For each gold sentence, the last of `trees` with the same words in any case, if any."""
+def trees_for(
+    gold: Sequence[Bracketing], trees: Sequence[Bracketing]
+) -> tuple[list[Bracketing], list[Bracketing]]:
+    """For each gold sentence, the last of `trees` with the same words in any case, or a flat tree.
+
+    Also gives the gold trees that got a flat one.
+    """
     by_words = {" ".join(tree.words).casefold(): tree for tree in trees}
-    return [by_words.get(" ".join(tree.words).casefold()) for tree in gold]
+    found = [(tree, by_words.get(" ".join(tree.words).casefold())) for tree in gold]
+    missing = [tree for tree, match in found if match is None]
+    return [match or Bracketing(tree.words, []) for tree, match in found], missing

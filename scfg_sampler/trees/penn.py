@@ -63,8 +63,8 @@ def from_nltk(tree: Any) -> Bracketing:
                 tags.append("")
             elif (tag := child.label()) in _NOT_WORDS:
                 continue
-            elif len(child) == 1 and isinstance(child[0], str):
-                words.append(unescape(child[0]))
+            elif len(child) == 1 and isinstance(word := next(iter(child)), str):
+                words.append(unescape(word))
                 tags.append(tag)
             else:
                 path.append((tag, len(words), iter(child)))

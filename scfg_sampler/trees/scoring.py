@@ -70,10 +70,11 @@ class _Yardstick:
         self._sentence_at = np.repeat(np.arange(len(gold)), lengths)
 
         keys, counts = self._keys([tree.spans for tree in gold], self._kept)
-        self._gold = np.unique(keys[counts])
+        self._gold = _ordered_set(keys[counts])
         labels = (tree.labels or [""] * len(tree.spans) for tree in gold)
         names, ids = np.unique(list(compress(chain(*labels), counts)), return_inverse=True)
-        by_label = {str(name): np.unique(keys[counts][ids == i]) for i, name in enumerate(names)}
+        keys = keys[counts]
+        by_label = {str(name): _ordered_set(keys[ids == i]) for i, name in enumerate(names)}
         by_label.pop("", None)
         self._by_label = dict(sorted(by_label.items(), key=lambda item: -len(item[1])))
 
@@ -114,7 +115,7 @@ class _Yardstick:
 
     def _distinct(self, spans: Sequence[Sequence[Span]], kept: Sequence[list[bool]]) -> Integers:
         keys, counts = self._keys(spans, kept)
-        return np.unique(keys[counts])
+        return _ordered_set(keys[counts])
 
     def _keys(
         self, spans: Sequence[Sequence[Span]], kept: Sequence[list[bool]]
@@ -132,6 +133,12 @@ class _Yardstick:
 
 def _flat(rows: Iterable[Iterable[int]]) -> Integers:
     return np.fromiter(chain.from_iterable(rows), np.int64)
+
+
+def _ordered_set(keys: Integers) -> Integers:
+    """np.unique hashes, which is many times slower on keys that are nearly in order."""
+    keys = np.sort(keys)
+    return keys[np.diff(keys, prepend=-1) > 0]
 
 
 def _among(keys: Integers, ordered: Integers) -> Flags:
