@@ -62,15 +62,13 @@ cdef class RuleCounts:
     def list_sources(self):
         return self.sources.to_sequences()
 
-    def table(self):
-        """A copy of the counts."""
-        return CountTable(
-            self.list_sources(),
-            self.targets.to_sequences(),
-            self.links.to_sequences(),
-            self.entries.to_array(),
-            copy_array(self.counts.data(), self.counts.size(), np.float64),
-        )
+    def parts(self):
+        """The fields of a `CountTable`, each copied only when it is asked for."""
+        yield self.list_sources()
+        yield self.targets.to_sequences()
+        yield self.links.to_sequences()
+        yield self.entries.to_array()
+        yield copy_array(self.counts.data(), self.counts.size(), np.float64)
 
     def drain(self):
         """The counts, moved out part by part so that they are never held twice."""

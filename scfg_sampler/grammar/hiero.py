@@ -95,7 +95,7 @@ def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
             f"and this machine's {memory / 1e9:.0f} GB hold no more. Choose the preset tight or "
             "lower limits, or sample a grammar: in scfg experiment, give --systems type."
         )
-    return counts.table()
+    return counts.drain()
 
 
 def _prune(grammar: Grammar, corpus: Corpus, settings: HieroSettings) -> Grammar:

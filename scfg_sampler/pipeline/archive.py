@@ -72,17 +72,18 @@ def load_corpus(path: Path) -> Corpus:
 
 
 def save_checkpoint(
-    snapshot: Snapshot, tables: Iterable[CountTable], trace: list[TraceRow], path: Path
+    snapshot: Snapshot, counts: Iterable[Iterable[object]], trace: list[TraceRow], path: Path
 ) -> None:
-    """Holds only one of the `tables` at a time."""
+    """`counts` are by field of a `CountTable` and then by rank. Only one is held at a time."""
     with saving_arrays(path, FORMAT_VERSION) as save:
         columns = zip(TraceRow._fields, zip(*trace, strict=True), strict=True)
         save(**snapshot._asdict(), **{f"trace.{name}": column for name, column in columns})
-        n_tables = 0
-        for table in tables:
-            save(**{f"{n_tables}.{name}": getattr(table, name) for name in CountTable._fields})
-            n_tables += 1
-            del table
+        for name, parts in zip(CountTable._fields, counts, strict=True):
+            n_tables = 0
+            for part in parts:
+                save(**{f"{n_tables}.{name}": part})
+                n_tables += 1
+                del part
         save(n_tables=n_tables)
 
 

@@ -1,7 +1,7 @@
 """One rank's part in a sampling run: its chain, its sums of rule counts, and when it saves them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scfg_sampler.base.signals import deferred_signals
@@ -111,7 +111,13 @@ class Job:
 
     def save(self, snapshot: Snapshot) -> None:
         self.whole_snapshot(snapshot)
-        list(self.ranks.gather(self.average.counts.table))
+        for parts in self.gather_counts():
+            list(parts)
+
+    def gather_counts(self) -> Iterator[Iterator[object]]:
+        """For each field of a `CountTable`, that of each rank. Each must be used up in turn."""
+        own = self.average.counts.parts()
+        return (self.ranks.gather(own.__next__) for _ in CountTable._fields)
 
     def whole_snapshot(self, own: Snapshot) -> Snapshot:
         """On the root, that of all ranks."""
@@ -123,7 +129,7 @@ class Job:
         counts = self.average.counts
         # Each stage lets go of the one before it, which halves the peak memory.
         del self.chain, self.average
-        for table in self.ranks.gather(counts.drain if self.ranks.rank else RuleCounts().table):
+        for table in self.ranks.gather(counts.drain if self.ranks.rank else RuleCounts().drain):
             counts.update(table)
             del table
         return counts, n_samples
@@ -166,8 +172,7 @@ class RootJob(Job):
         assert self.folder is not None
         start = time.monotonic()
         snapshot = self.whole_snapshot(snapshot)
-        tables = self.ranks.gather(self.average.counts.table)
-        save_checkpoint(snapshot, tables, self.trace, self.folder.checkpoint)
+        save_checkpoint(snapshot, self.gather_counts(), self.trace, self.folder.checkpoint)
         write_trace(self.trace, self.folder.trace)
         self.checkpoint_timer.restart(start)
 
