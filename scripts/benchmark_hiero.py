@@ -6,11 +6,17 @@ import os
 import subprocess
 import tempfile
 from collections import Counter
-from itertools import islice
 from math import isclose
 from pathlib import Path
 
-from corpora import Usage, add_data_argument, corpus_options, measure, scfg, training_files
+from corpora import (
+    Usage,
+    add_data_argument,
+    corpus_options,
+    first_pairs,
+    measure,
+    scfg,
+)
 
 from scfg_sampler import read_corpus
 from scfg_sampler.grammar.hiero import extract_hiero
@@ -89,10 +95,7 @@ def compare(files: list[Path], table: Path) -> None:
 
 
 def beside_moses(arguments: argparse.Namespace, scratch: Path) -> None:
-    files = [scratch / part for part in ("source", "target", "alignment")]
-    for packed, file in zip(training_files(arguments.data, MULTI30K), files, strict=True):
-        with gzip.open(packed) as lines:
-            file.write_bytes(b"".join(islice(lines, arguments.pairs)))
+    files = first_pairs(arguments.data, MULTI30K, arguments.pairs, scratch)
     options = [f"--{file.name}={file}" for file in files]
     ours = measure(scfg("hiero", *options, "--preset=moses", "--out", scratch / "ours.gz"))
     report(f"{arguments.pairs:,} pairs, scfg hiero", ours, scratch / "ours.gz")

@@ -1,17 +1,15 @@
 """Times the sampler, and prints the figures of docs/benchmarks.md as they come."""
 
 import argparse
-import gzip
 import re
 import shlex
 import statistics
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from corpora import add_data_argument, corpus_options, measure, scfg, training_files
+from corpora import add_data_argument, corpus_options, first_pairs, measure, scfg, training_files
 
 from scfg_sampler import Chain, Forests, Settings, read_corpus
 
@@ -64,10 +62,7 @@ def tiny(_: argparse.Namespace, scratch: Path) -> None:
 
 
 def peer(arguments: argparse.Namespace, scratch: Path) -> None:
-    files = [scratch / part for part in ("source", "target", "alignment")]
-    for packed, file in zip(training_files(arguments.data, MULTI30K), files, strict=True):
-        with gzip.open(packed) as lines:
-            file.write_bytes(b"".join(islice(lines, 1000)))
+    files = first_pairs(arguments.data, MULTI30K, 1000, scratch)
     corpus = read_corpus(*files)
     # The Rochester program's type schedule applies no span limit.
     for max_span in (7, 1000):

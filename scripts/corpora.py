@@ -1,6 +1,7 @@
 """What the scripts share: where the corpora lie, how a run is kept, and how a command is timed."""
 
 import argparse
+import gzip
 import json
 import os
 import resource
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +66,15 @@ def finished_run(
 def training_files(data: Path, name: str) -> list[Path]:
     _, source, target = name.split("-")
     return [data / name / f"train.{part}.gz" for part in (source, target, "align")]
+
+
+def first_pairs(data: Path, name: str, n_pairs: int, folder: Path) -> list[Path]:
+    """Plain files of them, for a peer."""
+    files = [folder / part for part in ("source", "target", "alignment")]
+    for packed, file in zip(training_files(data, name), files, strict=True):
+        with gzip.open(packed) as lines:
+            file.write_bytes(b"".join(islice(lines, n_pairs)))
+    return files
 
 
 def corpus_options(data: Path, name: str) -> list[str]:
