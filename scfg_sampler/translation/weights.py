@@ -22,7 +22,7 @@ DEFAULT_WEIGHTS = {
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
     "WordPenalty": -0.5,
-    "Glue": -0.1,
+    "Glue": 0.0,  # from below 0, Hiero's tuning can settle on a worse optimum
     "PassThrough": -1.0,
 }
 """For this package's own grammars: where tuning starts, and what is used without it."""
@@ -46,6 +46,7 @@ _SMALL_WEIGHTS = DEFAULT_WEIGHTS | {
     "UnalignedF": 0.0,
     "UnalignedE": 0.0,
     "WordPenalty": -0.6,
+    "Glue": -0.1,
     "PassThrough": -0.5,
 }
 """For a small grammar: about the medians of those that were tuned on five corpora's dev sets."""
