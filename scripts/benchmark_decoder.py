@@ -28,8 +28,9 @@ CASES = {
 N_SENTENCES = 1000
 
 
-def prepare(case: str, data: Path, folder: Path) -> None:
+def prepare(case: str, arguments: argparse.Namespace, folder: Path) -> None:
     name, make_grammar, n_shared = CASES[case]
+    data, n_shared = arguments.data, arguments.sentences or n_shared
     corpus = read_corpus(*training_files(data, name))
     sentences = read_sentences(data / name / f"dev.{name.split('-')[1]}")[:N_SENTENCES]
     folder.mkdir(parents=True, exist_ok=True)
@@ -86,6 +87,7 @@ def main() -> None:
     parser.add_argument("--cdec", type=Path, help="the path of cdec's binary")
     parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--pop-limit", type=int, default=200)
+    parser.add_argument("--sentences", type=int, help="how many cdec is given")
     parser.add_argument("--threads", type=int, nargs="*", default=[1, 2])
     parser.add_argument("--keep", type=Path, help="a folder in which models are kept and reused")
     add_data_argument(parser)
@@ -94,7 +96,7 @@ def main() -> None:
         for case in arguments.only:
             folder = (arguments.keep or Path(scratch)) / case
             if not (folder / "cdec.ini").exists():
-                prepare(case, arguments.data, folder)
+                prepare(case, arguments, folder)
             print(case)
             compare(folder, arguments)
 
