@@ -1,8 +1,8 @@
 """Checks that cdec, Moses or Joshua, given an exported grammar, scores translations as we do.
 
-Its best derivation must be in our k-best list with the same features and total. It need not be our
-best, since searches differ. Joshua is run without a language model. It and Moses have their own
-rules for copying a word, so sentences in which we copy one are left out for them.
+cdec must find our best derivation, with the same features and total. The others search differently,
+so theirs may be any of our k-best list. Joshua is run without a language model. It and Moses have
+their own rules for copying a word, so sentences in which we copy one are left out for them.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from scfg_sampler.translation.weights import default_weights, write_weights
 
 TOLERANCE = 1e-3  # Joshua prints three decimals
 POP_LIMIT = 2000
-KBEST = 5000
+KBEST = {"cdec": 1, "moses": 5000, "joshua": 5000}
 MAX_WORDS = 12
 SYNTAX = ["[X]", "[X,1]", "[1]", "|||", "<s>", "</s>"]
 LN10 = math.log(10)
@@ -130,7 +130,7 @@ def main() -> None:
     add_data_argument(parser)
     arguments = parser.parse_args()
     name = arguments.decoder
-    command = scfg("translate", "--grammar=g.gz", "--weights=weights", f"--kbest={KBEST}")
+    command = scfg("translate", "--grammar=g.gz", "--weights=weights", f"--kbest={KBEST[name]}")
     command += [f"--pop-limit={POP_LIMIT}", "--span-limit=10"]
     command += ["--lm=lm.arpa"] * (name != "joshua")
     with tempfile.TemporaryDirectory() as scratch:
