@@ -9,14 +9,7 @@ from collections import Counter
 from math import isclose
 from pathlib import Path
 
-from corpora import (
-    Usage,
-    add_data_argument,
-    corpus_options,
-    first_pairs,
-    measure,
-    scfg,
-)
+from corpora import Usage, add_data_argument, corpus_options, first_pairs, measure, scfg
 
 from scfg_sampler import read_corpus
 from scfg_sampler.grammar.hiero import extract_hiero
