@@ -1,9 +1,10 @@
-"""Builds cython_src/a/_b.pyx as the module scfg_sampler.a._b.
+"""Builds cython_src/a/_b.pyx as the module scfg_sampler.a._b, and writes base/_keywords.py.
 
 With SCFG_CHECKS=1 in the environment, memoryviews and C++ containers check their bounds.
 """
 
 import os
+import runpy
 import shutil
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def extension(source: Path) -> Extension:
     )
 
 
+runpy.run_path("build_support/keywords.py", run_name="__main__")
 # Cython finds a .pxd by its dotted name, so the sources must lie under the package's name.
 shutil.rmtree(SOURCES, ignore_errors=True)
 shutil.copytree("cython_src", SOURCES / "scfg_sampler")

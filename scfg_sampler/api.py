@@ -1,11 +1,10 @@
 """The names that `scfg_sampler` offers."""
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.corpus.aligner import AlignerSettings
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
 from scfg_sampler.corpus.demo import demo_corpus
-from scfg_sampler.corpus.raw_text import TextSteps
-from scfg_sampler.corpus.reader import corpus_from_pairs, read_bitext, read_corpus, read_sentences
+from scfg_sampler.corpus.formats.reader import corpus_from_pairs, read_bitext, read_corpus
 from scfg_sampler.corpus.unaligned import align, read_unaligned, unaligned_from_pairs, write_links
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.forest import Forest, Forests
@@ -17,12 +16,12 @@ from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import save_grammar
 from scfg_sampler.grammar.uses import find_uses
-from scfg_sampler.pipeline.experiment import run_experiment
-from scfg_sampler.pipeline.model import load_model
+from scfg_sampler.pipeline.experiment.experiment import run_experiment
 from scfg_sampler.pipeline.nmt import load_nmt, train_nmt
 from scfg_sampler.pipeline.reporting import write_report
-from scfg_sampler.pipeline.runs import run_grammar
-from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.pipeline.run.sample import Run, sample
+from scfg_sampler.pipeline.run.stored import run_grammar
+from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.pipeline.viewing import run_derivations, run_trees
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
@@ -30,12 +29,14 @@ from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
-from scfg_sampler.translation.decoder import Decoder, SearchOptions
-from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.scoring import bleu, compare, score
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.weights import read_weights, write_weights
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scfg_sampler.translation.metrics.scoring import bleu, compare, score
 from scfg_sampler.translation.tuning import tune
-from scfg_sampler.translation.weights import read_weights, write_weights
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import consensus_trees
 from scfg_sampler.trees.penn import read_trees

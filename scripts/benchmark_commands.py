@@ -17,7 +17,7 @@ from pathlib import Path
 from corpora import add_data_argument, measure, print_table, scfg, training_files
 
 import scfg_sampler
-from scfg_sampler.base.files import write_lines
+from scfg_sampler.storage.outputs import write_lines
 
 CORPUS = "--source f --target e --alignment a"
 READ = "read_corpus('f', 'e', 'a')"

@@ -8,12 +8,12 @@ from pathlib import Path
 from corpora import Usage, add_data_argument, measure, scfg, training_files
 
 from scfg_sampler import read_corpus, sample, write_cdec
-from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules
-from scfg_sampler.translation.arpa import write_arpa
-from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.weights import default_weights, write_weights
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.translation.decoder.weights import default_weights, write_weights
+from scfg_sampler.translation.lm.arpa import write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 
 # The corpus, the grammar, and how many dev sentences cdec is given.
 CASES = {

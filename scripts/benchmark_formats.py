@@ -11,10 +11,10 @@ from pathlib import Path
 from corpora import add_data_argument, measure, training_files
 
 from scfg_sampler import read_corpus
-from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
+from scfg_sampler.text.sentences import read_sentences
 
 
 def timed(label: str, function: Callable[..., object], *arguments: object) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from corpora import add_data_argument, training_files
 
 from scfg_sampler import Corpus, read_bitext, read_corpus
-from scfg_sampler.corpus.options import MAX_WORDS
+from scfg_sampler.text.options import MAX_WORDS
 
 
 def pharaoh(links: Iterable[tuple[int, int]]) -> str:

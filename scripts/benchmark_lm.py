@@ -9,8 +9,8 @@ from pathlib import Path
 import kenlm
 from corpora import add_data_argument, measure, scfg, training_files
 
-from scfg_sampler.corpus.reader import read_sentences
-from scfg_sampler.translation.arpa import read_arpa
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.translation.lm.arpa import read_arpa
 
 
 def perplexity(path: Path, sentences: list[str]) -> float:

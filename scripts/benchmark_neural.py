@@ -17,13 +17,13 @@ from corpora import add_data_argument, print_table, training_files
 from torch.nn.functional import cross_entropy
 
 from scfg_sampler.base.files import read_text
-from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.neural.batches import Pairs, batch_rows, pad
 from scfg_sampler.neural.settings import NeuralSettings, preset
 from scfg_sampler.neural.storage import new_model
 from scfg_sampler.neural.training import Trainer
 from scfg_sampler.neural.vocabulary import END, learn_vocabulary
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.steps import TextSteps
 
 CPU = torch.device("cpu")
 IGNORED = -100

@@ -14,7 +14,7 @@ from trials import PRUNED, RESCORED, SAMPLED, Bench
 from scfg_sampler.report.convergence import add_legend, new_figure, save_figure
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
-from scfg_sampler.translation.scoring import RESAMPLES, SEED
+from scfg_sampler.translation.metrics.scoring import RESAMPLES, SEED
 
 CORPORA = ["multi30k-de-en", "tanaka-ja-en", "pydocs-zh-en", "kftt30k-ja-en", "comtrans-de-en"]
 LEVEL = 0.05

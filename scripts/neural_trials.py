@@ -13,7 +13,7 @@ from corpora import training_files
 from treebank_source import machine_translation
 
 import scfg_sampler as scfg
-from scfg_sampler.base.files import write_lines
+from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.trees.consensus import trees_for
 from scfg_sampler.trees.splitting import SPLITS
 

@@ -6,8 +6,8 @@ It needs the transformers package, which downloads the model on first use.
 from pathlib import Path
 
 from scfg_sampler import read_sentences
-from scfg_sampler.base.files import write_lines
-from scfg_sampler.corpus.raw_text import SideSteps
+from scfg_sampler.storage.outputs import write_lines
+from scfg_sampler.text.steps import SideSteps
 
 MODEL = "google-t5/t5-small"
 _BATCH = 48

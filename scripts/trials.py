@@ -15,13 +15,13 @@ import numpy as np
 from corpora import finished_run, training_files
 
 from scfg_sampler import Decoder, Grammar, estimate_lm, extract_hiero, read_corpus, run_grammar
-from scfg_sampler.base.files import replacing
 from scfg_sampler.grammar.features import FEATURE_NAMES
 from scfg_sampler.grammar.rescoring import with_recount, with_shapes, with_target_occurrences
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.significance import by_significance, significances
-from scfg_sampler.pipeline.experiment_settings import ExperimentSettings
-from scfg_sampler.translation.parallel_text import read_parallel
+from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
+from scfg_sampler.storage.outputs import replacing
+from scfg_sampler.text.references import read_parallel
 from scfg_sampler.translation.tuning import tune
 
 DEFAULTS = ExperimentSettings()

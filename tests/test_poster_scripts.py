@@ -8,7 +8,7 @@ import pytest
 
 from scfg_sampler import demo_corpus
 from scfg_sampler.report.traces import read_trace
-from scfg_sampler.translation.scoring import bleu
+from scfg_sampler.translation.metrics.scoring import bleu
 
 from support.processes import mpirun, run
 

@@ -1,1 +1,1 @@
-"""What every stage uses: arrays, errors and files."""
+"""What every stage uses: arrays, errors, options, reading files and sharing work."""

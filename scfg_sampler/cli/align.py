@@ -3,7 +3,6 @@
 import argparse
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import check_output
 from scfg_sampler.cli.aligning import (
     add_aligning_arguments,
     aligner_options,
@@ -14,8 +13,9 @@ from scfg_sampler.cli.common import (
     notice,
 )
 from scfg_sampler.cli.corpus import aligned, describe_corpus
-from scfg_sampler.corpus.aligner import MAX_ALIGNED_WORDS
 from scfg_sampler.corpus.unaligned import LINK_FORMATS, read_unaligned, write_links
+from scfg_sampler.storage.outputs import check_output
+from scfg_sampler.text.options import MAX_ALIGNED_WORDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@
 import argparse
 from typing import Any
 
-from scfg_sampler.corpus.aligner import AlignerSettings
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.corpus.preparation import Preparation
-from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.text.steps import TextSteps
 
 _ALIGNER = {
     "seed": "the same seed gives the same links",

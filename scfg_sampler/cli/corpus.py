@@ -17,10 +17,17 @@ from scfg_sampler.cli.common import (
 from scfg_sampler.cli.progress import AligningBar
 from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
 from scfg_sampler.corpus.demo import demo_corpus
-from scfg_sampler.corpus.options import LINK_ORDERS, MAX_WORDS, POSSIBLE_LINKS, CorpusOptions
-from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.reader import link_text, read_bitext, read_corpus, read_joined, read_sides
+from scfg_sampler.corpus.formats.parallel import ParallelText
+from scfg_sampler.corpus.formats.reader import (
+    link_text,
+    read_bitext,
+    read_corpus,
+    read_joined,
+    read_sides,
+)
+from scfg_sampler.corpus.options import LINK_ORDERS, CorpusOptions
 from scfg_sampler.corpus.unaligned import UnalignedText, align, prepare_text
+from scfg_sampler.text.options import MAX_WORDS
 
 _SIDES = ("source", "target")
 _FILES = (*_SIDES, "alignment", "reverse_alignment", "bitext")
@@ -60,7 +67,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--possible-links",
-        choices=POSSIBLE_LINKS,
+        choices=("keep", "drop"),
         default=CorpusOptions.possible_links,
         help="links marked ?, p or P (default: %(default)s)",
     )

@@ -3,15 +3,15 @@
 import argparse
 from dataclasses import replace
 
-from scfg_sampler.base.errors import InputError, option_name
+from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.threads import available_cores
 from scfg_sampler.cli.common import notice
 from scfg_sampler.grammar.formats import FORMATS, load_grammar
-from scfg_sampler.pipeline.model import experiment_files, find_model
-from scfg_sampler.translation.arpa import read_arpa
-from scfg_sampler.translation.decoder import Decoder, SearchOptions
-from scfg_sampler.translation.weights import read_weights
+from scfg_sampler.pipeline.system import experiment_files, find_model
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.weights import read_weights
+from scfg_sampler.translation.lm.arpa import read_arpa
 
 _SEARCH = {
     "pop_limit": "candidates taken for each span",
@@ -39,7 +39,7 @@ def add_search_arguments(parser: argparse.ArgumentParser, defaults: SearchOption
     group = parser.add_argument_group("search")
     for name, meaning in _SEARCH.items():
         group.add_argument(
-            option_name(name),
+            flag(name),
             type=int,
             metavar="N",
             default=argparse.SUPPRESS,

@@ -14,16 +14,16 @@ from scfg_sampler.cli.hiero import add_hiero_arguments, hiero_settings
 from scfg_sampler.cli.progress import AligningBar, SamplingBar
 from scfg_sampler.cli.sample import add_settings_arguments, given_settings
 from scfg_sampler.cli.tune import add_tuning_arguments, tuning_options
-from scfg_sampler.corpus.aligner import AlignerSettings
-from scfg_sampler.corpus.held_out import MOST_HELD_OUT
-from scfg_sampler.pipeline.experiment_settings import (
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
+from scfg_sampler.pipeline.experiment.results import RESULTS, aligned
+from scfg_sampler.pipeline.experiment.settings import (
     HIERO,
     HIERO_PRESET,
     SYSTEMS,
     ExperimentSettings,
 )
-from scfg_sampler.pipeline.results import RESULTS, aligned
 from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.text.held_out import MOST_HELD_OUT
 from scfg_sampler.translation.tuning import TuningSettings
 
 _PLAIN_SETTINGS = ("systems", "max_rules", "order", "hold_out", "hold_out_seed", "tune_pop_limit")
@@ -86,7 +86,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from scfg_sampler.pipeline.experiment import run_experiment  # not needed for --help
+    from scfg_sampler.pipeline.experiment.experiment import run_experiment  # not needed for --help
 
     options = {n: v for n, v in vars(arguments).items() if n in _PLAIN_SETTINGS and v is not None}
     options["sampling"] = Settings(**given_settings(arguments))

@@ -6,17 +6,18 @@ from itertools import chain
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, check_output, is_stream
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.cli.common import notice
-from scfg_sampler.corpus.raw_text import TextSteps
-from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import FORMATS, companions, load_grammar, write_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.pipeline.runs import open_run, run_grammar
-from scfg_sampler.translation.weights import read_weights
+from scfg_sampler.pipeline.run.stored import open_run, run_grammar
+from scfg_sampler.storage.outputs import check_output, is_stream
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.translation.decoder.weights import read_weights
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

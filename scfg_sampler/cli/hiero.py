@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from typing import Any
 
-from scfg_sampler.base.errors import InputError, option_name
+from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.cli.aligning import text_steps
 from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_from_arguments, corpus_paths
 from scfg_sampler.cli.grammar import add_export_arguments, check_export, export
@@ -38,12 +38,12 @@ _PRUNING = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser)
     add_export_arguments(parser)
-    add_hiero_arguments(parser, "tight")
+    add_hiero_arguments(parser, "loose")
 
 
 def add_hiero_arguments(parser: argparse.ArgumentParser, preset: str, prefix: str = "") -> None:
     def add(name: str, **kind: Any) -> None:
-        group.add_argument(option_name(prefix + name), dest=f"hiero_{name}", **kind)
+        group.add_argument(flag(prefix + name), dest=f"hiero_{name}", **kind)
 
     group = parser.add_argument_group("Hiero's extraction", "An option amends the preset.")
     add("preset", choices=PRESETS, default=preset, help=f"{_PRESETS} (default: {preset})")

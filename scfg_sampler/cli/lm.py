@@ -2,13 +2,13 @@
 
 import argparse
 
-from scfg_sampler.base.files import check_output
 from scfg_sampler.cli.common import (
     add_encoding_argument,
     notice,
 )
-from scfg_sampler.translation.arpa import write_arpa
-from scfg_sampler.translation.kneser_ney import DEFAULT_ORDER, estimate_lm
+from scfg_sampler.storage.outputs import check_output
+from scfg_sampler.translation.lm.arpa import write_arpa
+from scfg_sampler.translation.lm.kneser_ney import DEFAULT_ORDER, estimate_lm
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import import_module
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, naming_options
 from scfg_sampler.base.signals import Stopped
 from scfg_sampler.cli.common import notice
 from scfg_sampler.sampling.launcher import launched_ranks
@@ -44,6 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             is_parallel = any(name in argv[:1] for name in _PARALLEL_COMMANDS)
             ranks = stack.enter_context(launched_ranks()) if is_parallel else Ranks()
+            stack.enter_context(naming_options(as_flags=True))
             arguments = _parse(argv)
             arguments.ranks = ranks
             arguments.run(arguments)

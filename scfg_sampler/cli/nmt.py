@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
-from scfg_sampler.base.errors import InputError, check_range, option_name
+from scfg_sampler.base.errors import InputError, check_range, flag, option
 from scfg_sampler.base.files import read_text
 from scfg_sampler.cli.aligning import add_step_arguments
 from scfg_sampler.cli.common import (
@@ -16,10 +16,10 @@ from scfg_sampler.cli.common import (
     print_lines,
 )
 from scfg_sampler.cli.progress import TrainingBar
-from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.reader import read_joined
+from scfg_sampler.corpus.formats.reader import read_joined
 from scfg_sampler.neural.settings import BEAM, LENGTH_PENALTY, SIZES, NeuralSettings
 from scfg_sampler.pipeline.nmt import load_nmt, require_neural, train_nmt
+from scfg_sampler.text.columns import Column
 from scfg_sampler.trees.splitting import SPLITS
 
 if TYPE_CHECKING:
@@ -89,11 +89,11 @@ def _add_training_arguments(parser: argparse.ArgumentParser) -> None:
     for each in fields(NeuralSettings):
         choices = each.metadata.get("choices")
         group.add_argument(
-            option_name(each.name),
+            flag(each.name),
             type=type(each.default),
             choices=choices,
             metavar=None if choices else "N" if each.type is int else "X",
-            help=f"{each.metadata['help']} (default: {each.default})",
+            help=f"{each.metadata['meaning']} (default: {each.default})",
         )
 
 
@@ -168,5 +168,5 @@ def _set_threads(arguments: argparse.Namespace) -> None:
     if arguments.threads is not None:
         import torch
 
-        check_range("--threads", arguments.threads, 1, 1024)
+        check_range(option("threads"), arguments.threads, 1, 1024)
         torch.set_num_threads(arguments.threads)

@@ -3,11 +3,11 @@
 import argparse
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import is_stream
 from scfg_sampler.cli.common import notice
 from scfg_sampler.report.convergence import FORMATS, PANELS, plot_runs
 from scfg_sampler.report.diagnosis import diagnose
 from scfg_sampler.report.traces import NoTraceYet, read_trace
+from scfg_sampler.storage.outputs import is_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

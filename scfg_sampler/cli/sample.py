@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 from typing import Any
 
-from scfg_sampler.base.errors import InputError, option_name
+from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.cli.aligning import aligner_options, fill_in_from, text_steps
 from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.corpus import (
@@ -14,17 +14,17 @@ from scfg_sampler.cli.corpus import (
     names_corpus,
 )
 from scfg_sampler.cli.progress import SamplingBar
-from scfg_sampler.corpus.aligner import AlignerSettings
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.pipeline.folder import RunFolder, new_numbered_folder
-from scfg_sampler.pipeline.opening import check_free, stored_corpus, stored_links
-from scfg_sampler.pipeline.sample import Run, sample
+from scfg_sampler.pipeline.run.opening import check_free, stored_corpus, stored_links
+from scfg_sampler.pipeline.run.sample import Run, sample
 from scfg_sampler.sampling.annealing import ANNEALING
 from scfg_sampler.sampling.hyperparameters import INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
-from scfg_sampler.sampling.settings import RULES, Settings
+from scfg_sampler.sampling.settings import Settings
 
 _SETTINGS = {
     "schedule": "the moves of a sweep; type-one-stage is not exact",
@@ -47,7 +47,7 @@ _SETTINGS = {
 _CHOICES = {
     "schedule": list(SCHEDULES),
     "model": list(MODELS),
-    "rules": list(RULES),
+    "rules": ["small", "plain"],
     "anneal": list(ANNEALING),
     "infer": list(INFERRED),
 }
@@ -75,7 +75,7 @@ def add_settings_arguments(parser: argparse.ArgumentParser, without: str = "") -
             continue
         default = getattr(Settings, name)
         group.add_argument(
-            option_name(name),
+            flag(name),
             type=type(default),
             choices=_CHOICES.get(name),
             metavar={int: "N", float: "X"}.get(type(default)),

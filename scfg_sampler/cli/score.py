@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict
 
 from scfg_sampler.cli.common import add_encoding_argument, check_distinct, input_path, table_lines
-from scfg_sampler.translation.parallel_text import read_parallel
-from scfg_sampler.translation.scoring import (
+from scfg_sampler.text.references import read_parallel
+from scfg_sampler.translation.metrics.scoring import (
     METRICS,
     RESAMPLES,
     SEED,

@@ -3,12 +3,12 @@
 import argparse
 from math import inf
 
-from scfg_sampler.base.errors import InputError, check_range, option_name
-from scfg_sampler.base.files import check_output, packing
+from scfg_sampler.base.errors import InputError, check_range, flag, option
 from scfg_sampler.cli.common import notice
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
 from scfg_sampler.grammar.formats import FORMATS
 from scfg_sampler.pipeline.viewing import chosen_system, files_of, find_grammar, run_derivations
+from scfg_sampler.storage.outputs import check_output, packing
 
 _TOP = 20
 _GRAPHS = {"dot": Forest.to_dot, "graphml": Forest.to_graphml}
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--forest needs --sentence N, the line whose forest to print")
     for name in () if of_rules else _OF_RULES:
         if getattr(arguments, name) is not None:
-            raise InputError(f"{option_name(name)} is for rules, so give it without --sentence")
+            raise InputError(f"{flag(name)} is for rules, so give it without --sentence")
     check_output(arguments.out, files_of(arguments.path))
     if system := chosen_system(arguments.path, arguments.system):
         notice(f"System: {system}.")
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _rules(arguments: argparse.Namespace) -> str:
     n_wanted = _TOP if arguments.top is None else arguments.top
-    check_range("--top", n_wanted, 1, inf)
+    check_range(option("top"), n_wanted, 1, inf)
     grammar = find_grammar(arguments.path, arguments.system, arguments.grammar_format)
     found = grammar.find(
         *arguments.word or (),

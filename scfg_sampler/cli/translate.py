@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import check_output, lone_returns, replacing
+from scfg_sampler.base.files import lone_returns
 from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.decoding import (
     add_model_arguments,
@@ -16,11 +16,12 @@ from scfg_sampler.cli.decoding import (
     decoder_from_arguments,
     model_files,
 )
-from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.grammar.escaping import escape
-from scfg_sampler.pipeline.model import find_model
-from scfg_sampler.translation.decoder import SearchOptions
-from scfg_sampler.translation.kbest import Derivation, KBest
+from scfg_sampler.pipeline.system import find_model
+from scfg_sampler.storage.outputs import check_output, replacing
+from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.kbest import Derivation, KBest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +57,7 @@ def model_steps(arguments: argparse.Namespace) -> TextSteps:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.derivations:
         inputs = [*model_files(arguments), "/dev/stdin"]
-        check_output(arguments.derivations, inputs, "--derivations")
+        check_output(arguments.derivations, inputs, "derivations")
     decoder = decoder_from_arguments(arguments)
     steps = model_steps(arguments)
     sentences = map(steps.source.apply, _input_lines())

@@ -4,7 +4,6 @@ import argparse
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import check_output
 from scfg_sampler.cli.common import (
     add_encoding_argument,
     notice,
@@ -16,11 +15,12 @@ from scfg_sampler.cli.decoding import (
     model_files,
 )
 from scfg_sampler.cli.translate import add_tokenized_argument, model_steps
-from scfg_sampler.translation.decoder import SearchOptions
-from scfg_sampler.translation.parallel_text import read_parallel
+from scfg_sampler.storage.outputs import check_output
+from scfg_sampler.text.references import read_parallel
+from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.weights import write_weights
 from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
 from scfg_sampler.translation.tuning.tuner import PATIENCE, POP_LIMIT
-from scfg_sampler.translation.weights import write_weights
 
 _SETTINGS = {
     "method": "the optimiser",

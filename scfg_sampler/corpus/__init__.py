@@ -1,1 +1,1 @@
-"""Reading and checking word-aligned text."""
+"""The word-aligned corpus."""

@@ -9,10 +9,10 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
-from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.corpus.preparation import Preparation
-from scfg_sampler.corpus.raw_text import SideSteps
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.steps import SideSteps
 
 
 class SentencePair(NamedTuple):

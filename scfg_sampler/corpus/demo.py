@@ -6,8 +6,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from scfg_sampler.corpus.corpus import Corpus, SentencePair
+from scfg_sampler.corpus.formats.reader import corpus_from_pairs
 from scfg_sampler.corpus.links import Link
-from scfg_sampler.corpus.reader import corpus_from_pairs
 
 _MAX_WORDS = 25
 

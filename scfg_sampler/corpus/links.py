@@ -8,7 +8,7 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Flags, Ids, Integers
-from scfg_sampler.corpus._link_formats import parse_pharaoh
+from scfg_sampler.corpus.formats._link_formats import parse_pharaoh
 
 Link = tuple[int, int]
 

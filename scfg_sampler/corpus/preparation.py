@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from scfg_sampler.corpus.aligner import AlignerSettings
-from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
+from scfg_sampler.text.steps import TextSteps
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,25 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
-from scfg_sampler.base.errors import InputError, check_choice
-from scfg_sampler.base.files import PathLike, write_lines
-from scfg_sampler.corpus.aligner import (
-    MAX_ALIGNED_WORDS,
+from scfg_sampler.base.errors import InputError, check_choice, option
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.corpus.alignment.aligner import (
     AlignerSettings,
     OnSweep,
     aligner_version,
     make_links,
 )
-from scfg_sampler.corpus.assembly import build_corpus
-from scfg_sampler.corpus.columns import Column
 from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.corpus.formats.assembly import build_corpus
+from scfg_sampler.corpus.formats.parallel import ParallelText
+from scfg_sampler.corpus.formats.reader import read_joined, read_sides
 from scfg_sampler.corpus.links import unpack_links
 from scfg_sampler.corpus.options import CorpusOptions
-from scfg_sampler.corpus.parallel import ParallelText
 from scfg_sampler.corpus.preparation import Preparation
-from scfg_sampler.corpus.raw_text import TextSteps, sentences_of
-from scfg_sampler.corpus.reader import read_joined, read_sides
+from scfg_sampler.storage.outputs import write_lines
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.options import MAX_ALIGNED_WORDS
+from scfg_sampler.text.steps import TextSteps, sentences_of
 
 LINK_FORMATS = ("links", "bitext")
 
@@ -89,8 +90,8 @@ def prepare_text(text: ParallelText, steps: TextSteps, options: CorpusOptions) -
         raise max(source, target, key=lambda side: len(side.lines[line])).error(
             line,
             f"the sentence has {longer[line]:,} words, and the aligner's limit is "
-            f"{MAX_ALIGNED_WORDS:,}. Split the pair, or give --skip-long to leave out every such "
-            f"pair ({is_long.sum():,} of {len(is_long):,}).",
+            f"{MAX_ALIGNED_WORDS:,}. Split the pair, or give {option('skip_long', True)} to leave "
+            f"out every such pair ({is_long.sum():,} of {len(is_long):,}).",
         )
     is_kept = ~is_long & (shorter > 0)
     if not is_kept.any():
@@ -131,7 +132,7 @@ def write_links(
 
     With the `text` that was aligned, each pair that was skipped has a blank line.
     """
-    check_choice("--format", format, LINK_FORMATS)
+    check_choice(option("format"), format, LINK_FORMATS)
     packed, ids = np.unique(corpus.links.values, return_inverse=True)
     names = [f"{i}-{j}" for i, j in unpack_links(packed.tolist())]
     fields = [Column("", Sequences(ids.astype(np.int32), corpus.links.offsets), names)]
@@ -153,10 +154,10 @@ def _doubts(sides: Iterable[Column], steps: TextSteps) -> Iterator[str]:
         words = [side.tokens[token] for token in last.tolist()]
         if steps.tokenize is None:
             signs = [bool(_UNSPLIT_END.search(word)) for word in words]
-            doubt = "has its punctuation joined to words. For raw text, give --tokenize."
+            doubt = f"has its punctuation joined to words. For raw text, give {option('tokenize')}."
         else:
             signs = [word == "." for word in words]
-            doubt = "looks tokenised already. If it is, leave out --tokenize."
+            doubt = f"looks tokenised already. If it is, leave out {option('tokenize')}."
         if 2 * counts[np.array(signs, bool)].sum() > len(ends):
             yield f"{side.file} {doubt}"
             return

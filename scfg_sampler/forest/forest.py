@@ -5,7 +5,7 @@ from itertools import combinations
 from math import comb, prod
 from typing import TYPE_CHECKING
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus.corpus import Corpus, SentencePair
 from scfg_sampler.forest._decomposition import Decompositions
 from scfg_sampler.forest.derivation import Derivation
@@ -86,7 +86,8 @@ class Forest:
         if self.n_hyperedges > max_hyperedges:
             raise InputError(
                 f"this forest has {self.n_hyperedges:,} hyperedges, and a graph is limited to "
-                f"{max_hyperedges:,}. Choose a shorter sentence, or raise --max-hyperedges."
+                f"{max_hyperedges:,}. Choose a shorter sentence, or raise "
+                f"{option('max_hyperedges')}."
             )
         return forest_graph(self.pair, self.hyperedges(), derivation)
 

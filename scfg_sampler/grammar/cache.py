@@ -10,10 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import is_stream, open_input
+from scfg_sampler.base.files import open_input
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.grammar.reading import Reading, read_grammar
 from scfg_sampler.grammar.store import STORE_VERSION, open_grammar, read_note, save_grammar
+from scfg_sampler.storage.outputs import is_stream
 
 LEAST_BYTES = 4 << 20
 """A smaller file is parsed in a fraction of a second."""

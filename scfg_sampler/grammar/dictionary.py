@@ -9,8 +9,8 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.base.lookalikes import warn_of_lookalike
-from scfg_sampler.corpus.raw_text import SideSteps, TextSteps
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.text.steps import SideSteps, TextSteps
 
 FEATURE_NAME = "Dictionary"
 

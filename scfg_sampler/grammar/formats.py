@@ -4,13 +4,14 @@ import logging
 from collections.abc import Mapping
 from pathlib import Path
 
-from scfg_sampler.base.errors import InputError, check_choice
-from scfg_sampler.base.files import PACKED_SUFFIXES, PathLike, is_stream, replacing
+from scfg_sampler.base.errors import InputError, check_choice, option
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.cache import read_cached
 from scfg_sampler.grammar.cdec import joshua_glue, write_cdec, write_joshua
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.moses import moses_glue, moses_ini, write_moses
 from scfg_sampler.grammar.store import open_grammar
+from scfg_sampler.storage.outputs import PACKED_SUFFIXES, is_stream, replacing
 
 _WRITERS = {"cdec": write_cdec, "moses": write_moses, "joshua": write_joshua}
 _GLUES = {"moses": moses_glue, "joshua": joshua_glue}
@@ -26,14 +27,14 @@ def load_grammar(path: PathLike, format: str | None = None) -> Grammar:
     A large file is cached, and loads quickly the second time.
     """
     if format is not None:
-        check_choice("--grammar-format", format, FORMATS)
+        check_choice(option("format", as_flag="--grammar-format"), format, FORMATS)
     if Path(path).suffix == ".npz":
         return open_grammar(path)
     grammar, doubt = read_cached(Path(path), format)
     if doubt:
         _log.warning(
-            f"The format of {path} cannot be told from the file. {doubt} "
-            "Name the format with --grammar-format cdec or --grammar-format joshua."
+            f"The format of {path} cannot be told from the file. {doubt} Name the format with "
+            f"{option('grammar_format')} cdec or {option('grammar_format')} joshua."
         )
     return grammar
 
@@ -51,9 +52,11 @@ def write_grammar(
 
     Values keep four decimal places if `rounded`. `lm` and `weights` go into a moses.ini.
     """
-    check_choice("--format", format, FORMATS)
+    check_choice(option("format"), format, FORMATS)
     if Path(path).suffix == ".npz":
-        raise InputError(f"{path} would be taken for a binary store. Give --out another ending.")
+        raise InputError(
+            f"{path} would be taken for a binary store. Give {option('out')} another ending."
+        )
     _WRITERS[format](grammar, path, rounded=rounded)
     if format not in _GLUES:
         return []

@@ -1,13 +1,15 @@
 """Chiang's (2007) heuristic grammar, the baseline for sampled ones."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from operator import index
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range, option_name
+from scfg_sampler.base import _keywords as keywords
+from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.options import Options, declare, takes
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._hiero import count_hiero
 from scfg_sampler.grammar._occurrences import Occurrences
@@ -18,62 +20,97 @@ from scfg_sampler.grammar.selection import take_rules
 from scfg_sampler.grammar.significance import by_significance, significances, threshold
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "tight": {},
-    "loose": {"tight": False, "coherent": True},
-    "moses": {"tight": False, "min_hole": 2, "fractional": True},
+    "loose": {"min_hole": 1, "tight": False, "fractional": False, "coherent": True},
+    "tight": {"min_hole": 1, "tight": True, "fractional": False, "coherent": False},
+    "moses": {"min_hole": 2, "tight": False, "fractional": True, "coherent": False},
 }
 
-# cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule.
-_RANGES = {
-    "max_span": (1, 10**6),
-    "max_source_symbols": (1, 99),
-    "max_target_symbols": (1, 99),
-    "max_nonterminals": (0, 99),
-    "max_scope": (0, 99),
-    "min_hole": (1, 10**6),
-}
+_MOST_SYMBOLS = 99
+"""cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule."""
 _LEAST_PEAK_BYTES = 135  # for each rule, while it is scored
 _ROUNDING = 1e-9  # of a sum of fractional counts
 
 
-@dataclass(frozen=True, kw_only=True)
-class HieroSettings:
-    """Each field is the option of `scfg hiero` that has its name."""
+def _by_preset(name: str, meaning: str, within: tuple[int, int] | None = None) -> Any:
+    shown = {preset: values[name] for preset, values in PRESETS.items()}
+    listed = (f"{k}: {('no', 'yes')[v] if isinstance(v, bool) else v}" for k, v in shown.items())
+    return declare(None, f"{meaning} ({'; '.join(listed)})", within=within)
 
-    max_span: int = 10
-    max_source_symbols: int = 5
-    max_target_symbols: int = 99
-    max_nonterminals: int = 2
-    max_scope: int = 2
-    min_hole: int = 1
-    tight: bool = True
-    adjacent_nonterminals: bool = False
-    aligned_terminal: bool = True
-    fractional: bool = False
-    coherent: bool = False
-    min_count: float = 0.0
-    significance: str | float | None = None
-    most_significant: int | None = None
+
+@dataclass(frozen=True, kw_only=True)
+class HieroSettings(Options):
+    """The options of Hiero's extraction and pruning. Each amends the preset."""
+
+    preset: str = declare(
+        "loose",
+        "loose phrases, Chiang's tight ones, which need less memory, or the defaults of Moses",
+        choices=PRESETS,
+    )
+    max_span: int = declare(
+        10, "words on either side of the phrase pair that a rule comes from", within=(1, 10**6)
+    )
+    max_source_symbols: int = declare(
+        5, "words and nonterminals in a rule's source", within=(1, _MOST_SYMBOLS)
+    )
+    max_target_symbols: int = declare(99, "and in its target", within=(1, _MOST_SYMBOLS))
+    max_nonterminals: int = declare(2, "in a rule", within=(0, _MOST_SYMBOLS))
+    max_scope: int = declare(
+        2,
+        "places where a source nonterminal touches the rule's edge or another one",
+        within=(0, _MOST_SYMBOLS),
+    )
+    min_hole: int | None = _by_preset(
+        "min_hole", "source words that a nonterminal stands for", (1, 10**6)
+    )
+    tight: bool | None = _by_preset("tight", "a phrase begins and ends with aligned words")
+    adjacent_nonterminals: bool = declare(False, "nonterminals may be neighbours in the source")
+    aligned_terminal: bool = declare(True, "a rule keeps at least one link")
+    fractional: bool | None = _by_preset("fractional", "a phrase pair's rules share a count of 1")
+    coherent: bool | None = _by_preset(
+        "coherent", "add EgivenFCoherent, a rule's count over all occurrences of its source"
+    )
+    min_count: float = declare(0.0, "keep rules with at least this count", within=(0, 10**12))
+    significance: str | float | None = declare(
+        None,
+        "keep rules that pass Fisher's test: alpha+epsilon, alpha-epsilon or a value of -ln p",
+        metavar="LEVEL",
+    )
+    most_significant: int | None = declare(
+        None, "keep the N rules that do best in that test", within=(1, 10**12)
+    )
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            check_range(option_name(name), index(getattr(self, name)), least, most)
-        check_range("--min-count", self.min_count, 0, 10**12)
+        super().__post_init__()
+        for name, value in PRESETS[self.preset].items():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, value)
         if self.significance is not None:
             threshold(self.significance, n_pairs=1)
-        if self.most_significant is not None:
-            check_range("--most-significant", index(self.most_significant), 1, 10**12)
+
+    def amended(self, options: Mapping[str, Any]) -> Self:
+        unset = dict.fromkeys(PRESETS[self.preset]) if "preset" in options else {}
+        return super().amended({**unset, **options})
 
     @classmethod
-    def from_preset(cls, preset: str = "tight", **options: Any) -> Self:
-        check_choice("--preset", preset, PRESETS)
-        return cls(**PRESETS[preset] | options)
+    def from_preset(cls, preset: str, **options: Any) -> Self:
+        return cls(preset=preset, **options)
 
 
-def extract_hiero(corpus: Corpus, preset: str = "tight", **options: Any) -> Grammar:
-    """The Hiero grammar of `corpus`. The options, fields of `HieroSettings`, amend the preset."""
-    settings = HieroSettings.from_preset(preset, **options)
-    return _prune(_score(corpus, settings), corpus, settings)
+@takes(HieroSettings)
+def extract_hiero(
+    corpus: Corpus,
+    *,
+    settings: HieroSettings | None = None,
+    **options: Unpack[keywords.HieroSettings],
+) -> Grammar:
+    """The Hiero grammar of `corpus`. Limits that leave no rule are refused."""
+    settings = HieroSettings.of(settings, options)
+    grammar = _prune(_score(corpus, settings), corpus, settings)
+    if not len(grammar):
+        raise InputError(
+            "no Hiero rule is left. Loosen the limits or the pruning, or check the links."
+        )
+    return grammar
 
 
 def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:
@@ -93,7 +130,8 @@ def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
         raise InputError(
             f"the first {n_read:,} of {len(corpus):,} pairs give over {max_rules:,} Hiero rules, "
             f"and this machine's {memory / 1e9:.0f} GB hold no more. Choose the preset tight or "
-            "lower limits, or sample a grammar: in scfg experiment, give --systems type."
+            "lower limits, or sample a grammar: in scfg experiment, give "
+            f"{option('systems', 'type')}."
         )
     return counts.drain()
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.errors import InputError, LineError
+from scfg_sampler.base.errors import InputError, LineError, option
 from scfg_sampler.base.files import PathLike, read_blocks
 from scfg_sampler.grammar._reader import RuleReader
 from scfg_sampler.grammar.escaping import ESCAPES
@@ -62,7 +62,7 @@ def _parse(path: PathLike, format: str | None) -> tuple[RuleReader, str]:
         except LineError as error:
             raise InputError(
                 f"{path}, line {reader.line_number}: {error} (It was read as a {format} grammar; "
-                "--grammar-format names another.)"
+                f"{option('format', as_flag='--grammar-format')} names another.)"
             ) from None
     return reader, format
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.corpus._tokens import split_tokens
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.grammar._matching import match_sides
 from scfg_sampler.grammar.grammar import Grammar, renumber_words
+from scfg_sampler.text._tokens import split_tokens
 
 CONSISTENT_COUNT = "CountConsistent"
 
@@ -50,8 +50,9 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
         return grammar
     if not grammar.counts.any():
         raise InputError(
-            "--max-rules goes by counts, and this grammar has neither Moses's counts nor a "
-            "CountEF feature. Leave --max-rules out, or filter the grammar to a test set."
+            f"{option('max_rules')} goes by counts, and this grammar has neither Moses's counts "
+            f"nor a CountEF feature. Leave {option('max_rules')} out, or filter the grammar to a "
+            "test set."
         )
     worth = grammar.counts.copy()
     if CONSISTENT_COUNT in grammar.feature_names:
@@ -66,8 +67,8 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
     least = max(len(needed), 1)
     if max_rules < least:
         raise InputError(
-            f"--max-rules {max_rules} is too few to keep a rule for each of the {len(needed):,} "
-            f"source words that have one of their own. Give at least {least}."
+            f"{option('max_rules', max_rules)} is too few to keep a rule for each of the "
+            f"{len(needed):,} source words that have one of their own. Give at least {least}."
         )
 
     worth[needed] = np.inf

@@ -6,7 +6,7 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids, Integers
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._fisher import fisher_test
 from scfg_sampler.grammar._occurrences import Occurrences
@@ -45,7 +45,8 @@ def threshold(level: str | float, n_pairs: int) -> float:
     except ValueError:
         pass
     raise InputError(
-        f"--significance cannot be {level!r}: give {', '.join(_FROM_ALPHA)} or a number from 0"
+        f"{option('significance')} cannot be {level!r}: give {', '.join(_FROM_ALPHA)} or a number "
+        "from 0"
     )
 
 

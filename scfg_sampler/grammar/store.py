@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.base.npz import get_json, get_rows, open_arrays, save_arrays
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.storage.archives import get_json, get_rows, open_arrays, save_arrays
 
 STORE_VERSION = 1
 

@@ -4,9 +4,10 @@ from itertools import count
 
 import numpy as np
 
-from scfg_sampler.base.files import PathLike, packing
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar._writer import RuleWriter
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.storage.outputs import packing
 
 _RULES_PER_WRITE = 4096
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.held_out import choose_held_out
-from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.model import NeuralModel
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.held_out import choose_held_out
+from scfg_sampler.text.steps import TextSteps
 
 Sides = Sequence[Column]
 """A source and a target, or for a language model a target alone."""
@@ -43,8 +43,12 @@ def training_text(train: Sides, dev: Sides | None, steps: TextSteps) -> Training
         return TrainingText(train, _filled(dev, steps, notes), notes)
     held, is_held = choose_held_out([side.lines for side in train])
     if is_held.all():
-        raise InputError(f"{train[-1].file} is too small to hold out a dev set from. Give --dev.")
-    notes.append(f"No --dev was given, so {len(held):,} sentences are held out to stop by.")
+        raise InputError(
+            f"{train[-1].file} is too small to hold out a dev set from. Give {option('dev')}."
+        )
+    notes.append(
+        f"No {option('dev')} was given, so {len(held):,} sentences are held out to stop by."
+    )
     kept = np.flatnonzero(~is_held)
     return TrainingText(
         [s.take(kept) for s in train], [s.take(np.sort(held)) for s in train], notes
@@ -60,7 +64,7 @@ def encode_pairs(sides: Sides, model: NeuralModel, notes: list[str]) -> Pairs:
     if is_long.all():
         raise InputError(
             f"{sides[-1].file}: every line has over {limit:,} tokens on a side. Put a sentence on "
-            "each line, or raise --max-length."
+            f"each line, or raise {option('max_length')}."
         )
     if is_long.any():
         notes.append(_skipped(sides[-1], np.flatnonzero(is_long), f"over {limit:,} tokens"))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import torch
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 
 
 def choose_device(name: str) -> torch.device:
@@ -15,10 +15,12 @@ def choose_device(name: str) -> torch.device:
     if name == "auto":
         name = "cuda" if n_gpus else "cpu"
     if not re.fullmatch(r"cpu|cuda(:(0|[1-9][0-9]?))?", name):
-        raise InputError(f"--device cannot be {name!r}: give auto, cpu, cuda or cuda:N")
+        raise InputError(f"{option('device')} cannot be {name!r}: give auto, cpu, cuda or cuda:N")
     device = torch.device(name)
     if device.type == "cuda" and (device.index or 0) >= n_gpus:
-        raise InputError(f"--device {name} is not here: PyTorch sees {n_gpus} GPUs. Give cpu.")
+        raise InputError(
+            f"{option('device', name)} is not here: PyTorch sees {n_gpus} GPUs. Give cpu."
+        )
     return device
 
 

@@ -10,11 +10,8 @@ from typing import Any
 
 import torch
 
-from scfg_sampler.base.errors import InputError, changed_options
-from scfg_sampler.base.files import write_lines
-from scfg_sampler.base.npz import get_json, open_arrays
+from scfg_sampler.base.errors import InputError, changed_options, option
 from scfg_sampler.base.signals import Stopped, deferred_signals
-from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.data import Sides, encode_pairs, training_text
 from scfg_sampler.neural.model import NeuralModel
@@ -28,6 +25,9 @@ from scfg_sampler.neural.storage import (
 )
 from scfg_sampler.neural.training import Epoch, Progress, Trainer
 from scfg_sampler.neural.vocabulary import learn_vocabulary
+from scfg_sampler.storage.archives import get_json, open_arrays
+from scfg_sampler.storage.outputs import write_lines
+from scfg_sampler.text.steps import TextSteps
 
 MODEL, CHECKPOINT, EPOCHS = FILES = ("model.npz", "checkpoint.npz", "epochs.tsv")
 _CHECKPOINT_SECONDS = 300
@@ -56,7 +56,9 @@ class TrainingJob:
             model = new_model(settings, steps, source[0] if source else None, target, device)
             self.trainer, self._digest = Trainer(model), text.digest()
         else:
-            with open_arrays(checkpoint, FORMAT_VERSION, "Train anew with --overwrite.") as arrays:
+            with open_arrays(
+                checkpoint, FORMAT_VERSION, f"Train anew with {option('overwrite', True)}."
+            ) as arrays:
                 model = model_from(arrays, device)
                 self.trainer, self._digest = Trainer(model), get_json(arrays, "text")["sha256"]
                 self.trainer.restore(arrays)
@@ -64,8 +66,8 @@ class TrainingJob:
             text = training_text(train, dev, steps or model.steps)
             if text.digest() != self._digest:
                 raise InputError(
-                    f"{checkpoint.parent} was trained on other text. Give the same corpus, --dev "
-                    "and kind of model to resume it, or another --out."
+                    f"{checkpoint.parent} was trained on other text. Give the same corpus, "
+                    f"{option('dev')} and kind of model to resume it, or another {option('out')}."
                 )
         self.notes = text.notes
         self._train: Pairs = encode_pairs(text.train, model, self.notes)
@@ -107,7 +109,7 @@ def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]
     if changes := changed_options(asdict(before), wanted, _MAY_CHANGE):
         raise InputError(
             f"cannot resume with other settings: {'; '.join(changes)}. Leave them out, or give "
-            "another --out."
+            f"another {option('out')}."
         )
     model.settings = replace(before, **options)
 
@@ -115,5 +117,8 @@ def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]
 def _stop_if(received: list[int], folder: Path) -> None:
     if received:
         name = signal.Signals(received[0]).name
-        message = f"stopped by {name}. Add --resume --out {quote(str(folder))} to go on."
+        message = (
+            f"stopped by {name}. Add {option('resume', True)} {option('out')} "
+            f"{quote(str(folder))} to go on."
+        )
         raise Stopped(message, received[0])

@@ -8,17 +8,17 @@ import torch
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
-from scfg_sampler.base.errors import InputError, check_range
-from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.options import MAX_WORDS
-from scfg_sampler.corpus.parallel import ParallelText
-from scfg_sampler.corpus.raw_text import SideSteps, TextSteps
+from scfg_sampler.base.errors import InputError, check_range, option
+from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.neural.batches import Pairs, batch_rows, pad
 from scfg_sampler.neural.network import Network
 from scfg_sampler.neural.parsing import Distances, leaf_distances
 from scfg_sampler.neural.search import beam_search
 from scfg_sampler.neural.settings import BEAM, LENGTH_PENALTY, NeuralSettings
 from scfg_sampler.neural.vocabulary import Encoded, Vocabulary
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.options import MAX_WORDS
+from scfg_sampler.text.steps import SideSteps, TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.splitting import SPLITS
 
@@ -60,8 +60,8 @@ class NeuralModel:
         """An unknown word in a translation gives way to the source word that it attended to."""
         if self.source is None:
             raise InputError("a language model cannot translate. Train one with a source side.")
-        check_range("--beam", beam, 1, 100)
-        check_range("--length-penalty", length_penalty, 0, 5)
+        check_range(option("beam"), beam, 1, 100)
+        check_range(option("length_penalty"), length_penalty, 0, 5)
         steps = TextSteps() if tokenized else self.steps
         text = steps.source.apply_to_column(as_column("the sources", sources))
         tokens, word_sizes = _encode(self.source, text)
@@ -101,7 +101,9 @@ class NeuralModel:
         With no `sources`, the encoder is given only the end-of-sentence token.
         """
         if not self.n_trees:
-            raise InputError("the lstm decoder has no tree. Train with --decoder prpn or on-lstm.")
+            raise InputError(
+                f"the lstm decoder has no tree. Train with {option('decoder', 'prpn')} or on-lstm."
+            )
         pairs, text, word_sizes = self._read(targets, sources, tokenized)
         values = np.empty((self.n_trees, len(pairs.target.values)), np.float32)
         places = Sequences(np.arange(values.shape[1]), pairs.target.offsets)
@@ -132,7 +134,10 @@ class NeuralModel:
     ) -> tuple[Pairs, Column, Integers]:
         """Also gives the targets' words, and how many tokens each has."""
         if sources is not None and self.source is None:
-            raise InputError("a language model has no source side. Leave out --source.")
+            raise InputError(
+                "a language model has no source side. Leave out "
+                f"{option('sources', as_flag='--source')}."
+            )
         steps = TextSteps() if tokenized else self.steps
         # Trees keep the words' case, and the vocabulary does without it.
         target = SideSteps(steps.target.language).apply_to_column(as_column("the targets", targets))

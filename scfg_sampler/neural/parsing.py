@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
-from scfg_sampler.base.errors import check_choice, check_range
-from scfg_sampler.corpus.columns import Column
-from scfg_sampler.corpus.raw_text import rows_of
+from scfg_sampler.base.errors import check_choice, check_range, option
+from scfg_sampler.text.columns import Column
+from scfg_sampler.text.steps import rows_of
 from scfg_sampler.trees.bracketing import PIECE_MARK, Bracketing
 from scfg_sampler.trees.splitting import SPLITS, split_by_distance
 
@@ -26,8 +26,8 @@ class Distances(NamedTuple):
     def tree(self, layer: int | None = None, split: str = SPLITS[0]) -> Bracketing:
         """Layers count from 1. The default is the middle one, which Shen et al. found best."""
         layer = len(self.values) // 2 + 1 if layer is None else layer
-        check_range("--layer", layer, 1, len(self.values))
-        check_choice("--split", split, SPLITS)
+        check_range(option("layer"), layer, 1, len(self.values))
+        check_choice(option("split"), split, SPLITS)
         return Bracketing(self.leaves, split_by_distance(self.values[layer - 1].tolist(), split))
 
 

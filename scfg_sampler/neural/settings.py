@@ -1,10 +1,11 @@
 """What a neural model is, and how it is trained."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from typing import Any
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range, option_name
-from scfg_sampler.corpus.options import MAX_WORDS
+from scfg_sampler.base.errors import InputError, check_choice, option
+from scfg_sampler.base.options import Options, declare
+from scfg_sampler.text.options import MAX_WORDS
 
 DECODERS = ("lstm", "prpn", "on-lstm")
 SIZES = ("tiny", "small", "original")
@@ -24,60 +25,68 @@ _ORIGINAL_LM_TRAINING: dict[str, dict[str, Any]] = {
 }
 
 
-def _number(default: float, least: float, most: float, meaning: str) -> Any:
-    return field(default=default, metadata={"range": (least, most), "help": meaning})
-
-
-def _choice(default: str, choices: tuple[str, ...], meaning: str) -> Any:
-    return field(default=default, metadata={"choices": choices, "help": meaning})
-
-
 @dataclass(frozen=True)
-class NeuralSettings:
+class NeuralSettings(Options):
     """The defaults are those of the size `small`. `preset` gives the others."""
 
-    decoder: str = _choice("prpn", DECODERS, "the decoder")
-    vocabulary: str = _choice("word", ("word", "bpe"), "whole words, or byte-pair pieces")
-    vocabulary_size: int = _number(10_000, 1, 1_000_000, "the most words or pieces of a side")
-    min_count: int = _number(2, 1, 1_000_000, "of a word vocabulary: a rarer word is unknown")
-    embedding: int = _number(128, 2, 4096, "the size of a word's vector")
-    hidden: int = _number(256, 2, 4096, "the size of a layer, and of both encoder directions")
-    layers: int = _number(2, 1, 8, "of the decoder")
-    slots: int = _number(15, 1, 200, "PRPN: earlier states on the tape")
-    look_back: int = _number(5, 0, 50, "PRPN: earlier words that a distance depends on")
-    tau: float = _number(2.0, 0.001, 1000, "PRPN: how sharp the gates are")
-    chunk: int = _number(8, 1, 4096, "ON-LSTM: neurons that share a master gate")
-    dropout: float = _number(0.15, 0, 0.9, "on embeddings, between layers and before the output")
-    weight_dropout: float = _number(0.0, 0, 0.9, "ON-LSTM: on the recurrent weights")
-    label_smoothing: float = _number(0.1, 0, 0.9, "the share of a target spread over all words")
-    optimizer: str = _choice("adam", ("adam", "sgd"), "the optimiser")
-    learning_rate: float = _number(0.004, 1e-7, 100, "halved after an epoch with no gain on dev")
-    parser_rate: float = _number(0.1, 0, 1, "PRPN: the parser's share of the learning rate")
-    batch_tokens: int = _number(1000, 1, 1_000_000, "tokens of a side in a batch, with padding")
-    max_length: int = _number(100, 1, MAX_WORDS, "pairs with more tokens on a side are left out")
-    epochs: int = _number(20, 1, 100_000, "the most passes over the corpus")
-    patience: int = _number(3, 1, 100_000, "stop after this many epochs with no gain on dev")
-    seed: int = _number(0, 0, 2**32 - 1, "of the first weights, the batches and dropout")
+    decoder: str = declare("prpn", "the decoder", choices=DECODERS)
+    vocabulary: str = declare("word", "whole words, or byte-pair pieces", choices=("word", "bpe"))
+    vocabulary_size: int = declare(
+        10_000, "the most words or pieces of a side", within=(1, 1_000_000)
+    )
+    min_count: int = declare(
+        2, "of a word vocabulary: a rarer word is unknown", within=(1, 1_000_000)
+    )
+    embedding: int = declare(128, "the size of a word's vector", within=(2, 4096))
+    hidden: int = declare(
+        256, "the size of a layer, and of both encoder directions", within=(2, 4096)
+    )
+    layers: int = declare(2, "of the decoder", within=(1, 8))
+    slots: int = declare(15, "PRPN: earlier states on the tape", within=(1, 200))
+    look_back: int = declare(5, "PRPN: earlier words that a distance depends on", within=(0, 50))
+    tau: float = declare(2.0, "PRPN: how sharp the gates are", within=(0.001, 1000))
+    chunk: int = declare(8, "ON-LSTM: neurons that share a master gate", within=(1, 4096))
+    dropout: float = declare(
+        0.15, "on embeddings, between layers and before the output", within=(0, 0.9)
+    )
+    weight_dropout: float = declare(0.0, "ON-LSTM: on the recurrent weights", within=(0, 0.9))
+    label_smoothing: float = declare(
+        0.1, "the share of a target spread over all words", within=(0, 0.9)
+    )
+    optimizer: str = declare("adam", "the optimiser", choices=("adam", "sgd"))
+    learning_rate: float = declare(
+        0.004, "halved after an epoch with no gain on dev", within=(1e-7, 100)
+    )
+    parser_rate: float = declare(
+        0.1, "PRPN: the parser's share of the learning rate", within=(0, 1)
+    )
+    batch_tokens: int = declare(
+        1000, "tokens of a side in a batch, with padding", within=(1, 1_000_000)
+    )
+    max_length: int = declare(
+        100, "pairs with more tokens on a side are left out", within=(1, MAX_WORDS)
+    )
+    epochs: int = declare(20, "the most passes over the corpus", within=(1, 100_000))
+    patience: int = declare(
+        3, "stop after this many epochs with no gain on dev", within=(1, 100_000)
+    )
+    seed: int = declare(0, "of the first weights, the batches and dropout", within=(0, 2**32 - 1))
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            option, value = option_name(each.name), getattr(self, each.name)
-            if "choices" in each.metadata:
-                check_choice(option, value, each.metadata["choices"])
-            else:
-                check_range(option, value, *each.metadata["range"])
+        super().__post_init__()
         if self.decoder == "on-lstm" and (self.hidden % self.chunk or self.embedding % self.chunk):
             raise InputError(
-                f"--chunk {self.chunk} must divide --hidden {self.hidden} and --embedding "
-                f"{self.embedding}, which is the size of the top layer. Change one of them."
+                f"{option('chunk', self.chunk)} must divide {option('hidden', self.hidden)} and "
+                f"{option('embedding', self.embedding)}, which is the size of the top layer. "
+                "Change one of them."
             )
 
 
 def preset(size: str, translates: bool, **options: Any) -> NeuralSettings:
     """The settings of a size, for translation or a language model, with `options` over them."""
-    check_choice("--size", size, SIZES)
+    check_choice(option("size"), size, SIZES)
     decoder = options.get("decoder", NeuralSettings.decoder)
-    check_choice("--decoder", decoder, DECODERS)
+    check_choice(option("decoder"), decoder, DECODERS)
     values: dict[str, Any] = {"layers": 3} if decoder == "on-lstm" else {}
     if size == "tiny":
         values |= {"embedding": 64, "hidden": 128, "dropout": 0.05, "learning_rate": 0.006}

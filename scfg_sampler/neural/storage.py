@@ -7,13 +7,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from scfg_sampler.base.npz import Arrays, get_json, open_arrays, save_arrays
-from scfg_sampler.corpus.raw_text import TextSteps
+from scfg_sampler.base.errors import option
 from scfg_sampler.neural.devices import seeded
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.neural.network import Network
 from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.neural.vocabulary import Vocabulary
+from scfg_sampler.storage.archives import Arrays, get_json, open_arrays, save_arrays
+from scfg_sampler.text.steps import TextSteps
 
 FORMAT_VERSION = 1
 
@@ -43,7 +44,9 @@ def save_model(model: NeuralModel, path: Path, **more: Any) -> None:
 
 
 def open_model(path: Path, device: torch.device) -> NeuralModel:
-    with open_arrays(path, FORMAT_VERSION, "Give the --out folder of scfg nmt train.") as arrays:
+    with open_arrays(
+        path, FORMAT_VERSION, f"Give the {option('out')} folder of scfg nmt train."
+    ) as arrays:
         return model_from(arrays, device)
 
 

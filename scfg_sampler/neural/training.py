@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.npz import Arrays, get_json
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.neural.batches import Pairs, batch_rows
 from scfg_sampler.neural.devices import seeded
 from scfg_sampler.neural.model import NeuralModel, perplexity
 from scfg_sampler.neural.storage import as_arrays, as_tensors, load_weights, save_model
+from scfg_sampler.storage.archives import Arrays, get_json
 
 _WARM_UP_STEPS = 100
 _MAX_GRADIENT_NORM = 1.0
@@ -147,5 +147,7 @@ class Trainer:
 
 def _finite(value: float) -> float:
     if not math.isfinite(value):
-        raise InputError("training has diverged. Start again with a lower --learning-rate.")
+        raise InputError(
+            f"training has diverged. Start again with a lower {option('learning_rate')}."
+        )
     return value

@@ -17,8 +17,8 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.lookalikes import warn_of_lookalike
-from scfg_sampler.corpus.columns import Column
 from scfg_sampler.neural.settings import NeuralSettings
+from scfg_sampler.text.columns import Column
 
 END, UNKNOWN = 0, 1
 """END closes each sentence, and is the decoder's first input."""

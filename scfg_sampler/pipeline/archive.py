@@ -5,7 +5,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
-from scfg_sampler.base.npz import (
+from scfg_sampler.base.errors import option
+from scfg_sampler.corpus.corpus import Corpus, InputFile
+from scfg_sampler.corpus.preparation import Preparation
+from scfg_sampler.grammar._rule_counts import CountTable
+from scfg_sampler.sampling.chain import Snapshot
+from scfg_sampler.sampling.trace import TraceRow
+from scfg_sampler.storage.archives import (
     Arrays,
     damage_as_input_error,
     get_json,
@@ -15,16 +21,11 @@ from scfg_sampler.base.npz import (
     save_arrays,
     saving_arrays,
 )
-from scfg_sampler.corpus.corpus import Corpus, InputFile
-from scfg_sampler.corpus.preparation import Preparation
-from scfg_sampler.grammar._rule_counts import CountTable
-from scfg_sampler.sampling.chain import Snapshot
-from scfg_sampler.sampling.trace import TraceRow
 
 FORMAT_VERSION = 1
 """Of run.json and of these files."""
 
-_REMEDY = "Put back a good copy, or start the run again with --overwrite."
+_REMEDY = f"Put back a good copy, or start the run again with {option('overwrite', True)}."
 
 
 class Checkpoint(NamedTuple):

@@ -9,13 +9,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.base.files import PathLike, write_lines
+from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.pipeline.archive import FORMAT_VERSION, check_version, reporting_damage
 from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.storage.outputs import write_lines
 
 
 class Record(NamedTuple):
@@ -96,14 +97,15 @@ def locked(folder: Path) -> Iterator[None]:
         lock = (folder / ".lock").open("ab")
     except OSError as error:
         raise InputError(
-            f"cannot write a run in {folder}: {error.strerror}. Give another --out folder."
+            f"cannot write a run in {folder}: {error.strerror}. Give another {option('out')} "
+            "folder."
         ) from None
     with lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(
-                f"another run is writing {folder}. Wait for it, or give another --out."
+                f"another run is writing {folder}. Wait for it, or give another {option('out')}."
             ) from None
         yield
 
@@ -121,5 +123,6 @@ def new_numbered_folder(parent: PathLike = "runs") -> Path:
                 return path
     except OSError as error:
         raise InputError(
-            f"cannot make a run folder in {parent}: {error.strerror}. Name one with --out."
+            f"cannot make a run folder in {parent}: {error.strerror}. Name one with "
+            f"{option('out')}."
         ) from None

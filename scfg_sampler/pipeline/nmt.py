@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.corpus.raw_text import TextSteps
 from scfg_sampler.pipeline.folder import locked, new_numbered_folder
+from scfg_sampler.text.steps import TextSteps
 
 if TYPE_CHECKING:
     from scfg_sampler.neural.job import OnStep
@@ -45,10 +45,15 @@ def train_nmt(
     train = [] if sources is None else [as_column("the sources", sources)]
     train.append(as_column("the targets", targets))
     if dev is not None and not len(train) <= len(dev) <= 2:
-        raise InputError("--dev takes a source and a target. A language model needs only the last.")
+        raise InputError(
+            f"{option('dev')} takes a source and a target. A language model needs only the last."
+        )
     dev_sides = None if dev is None else [as_column("the dev set", s) for s in dev[-len(train) :]]
     if resume and (overwrite or out is None):
-        raise InputError("--resume needs --out, the folder to go on in, and no --overwrite")
+        raise InputError(
+            f"{option('resume', True)} needs {option('out')}, the folder to go on in, and no "
+            f"{option('overwrite', True)}"
+        )
     steps, where = TextSteps(tokenize, lowercase), choose_device(device)
 
     def prepare(checkpoint: Path | None) -> TrainingJob:
@@ -60,12 +65,13 @@ def train_nmt(
         files, checkpoint = [folder / name for name in FILES], folder / CHECKPOINT
         is_resumed = resume and checkpoint.exists()
         if any(map(Path.exists, files)) and not (is_resumed or overwrite):
-            remedy = "" if resume else "--resume to go on with it, "
+            remedy = "" if resume else f"{option('resume', True)} to go on with it, "
             raise InputError(
-                f"{folder} holds a model or a run. Give {remedy}--overwrite, or another --out."
+                f"{folder} holds a model or a run. Give {remedy}{option('overwrite', True)}, or "
+                f"another {option('out')}."
             )
         if (folder / "run.json").exists():
-            raise InputError(f"{folder} holds a sampling run. Give another --out.")
+            raise InputError(f"{folder} holds a sampling run. Give another {option('out')}.")
         job = job or prepare(checkpoint if is_resumed else None)
         for path in files if overwrite else ():
             path.unlink(missing_ok=True)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from scfg_sampler.base.errors import check_range
-from scfg_sampler.base.files import PathLike, check_output, packing
+from scfg_sampler.base.errors import check_range, option
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.pipeline.viewing import (
     experiment_summary,
@@ -19,6 +19,7 @@ from scfg_sampler.pipeline.viewing import (
 from scfg_sampler.report.labels import shared_title
 from scfg_sampler.report.page import Page, System
 from scfg_sampler.report.traces import read_trace
+from scfg_sampler.storage.outputs import check_output, packing
 
 REPORT = "report.html"
 DEFAULT_MEGABYTES = 10.0
@@ -33,7 +34,7 @@ def write_report(
 
     It holds the most used rules and their examples, as many as fit in `max_megabytes`.
     """
-    check_range("--max-megabytes", max_megabytes, 1, 400)
+    check_range(option("max_megabytes"), max_megabytes, 1, 400)
     path = Path(folder, REPORT) if out is None else Path(out)
     if Path(folder).is_dir():
         check_output(path, files_of(folder))

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.pipeline.archive import load_snapshot, reporting_damage
+from scfg_sampler.pipeline.experiment.ledger import RECORD, Facts, read_record
 from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.pipeline.ledger import RECORD, Facts, read_record
-from scfg_sampler.pipeline.model import SystemFiles, experiment_files, find_model
-from scfg_sampler.pipeline.runs import open_run, run_grammar, stored_corpus, stored_sample
+from scfg_sampler.pipeline.run.stored import open_run, run_grammar, stored_corpus, stored_sample
+from scfg_sampler.pipeline.system import SystemFiles, experiment_files, find_model
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.sampled import Sample
@@ -32,7 +32,9 @@ def chosen_system(path: PathLike, system: str | None) -> str | None:
     if is_experiment(path):
         return find_model(path, system or next(iter(sampled_systems(path)), None)).system
     if system is not None:
-        raise InputError(f"{path} is not an experiment, so it has no systems. Leave --system out.")
+        raise InputError(
+            f"{path} is not an experiment, so it has no systems. Leave {option('system')} out."
+        )
     return None
 
 
@@ -80,7 +82,11 @@ def _sampled_run(folder: PathLike, system: str | None) -> RunFolder:
     if system := chosen_system(folder, system):
         runs = sampled_systems(folder)
         if system not in runs:
-            remedy = f"Give --system {' or '.join(runs)}." if runs else "Add type to --systems."
+            remedy = (
+                f"Give {option('system')} {' or '.join(runs)}."
+                if runs
+                else f"Add type to {option('systems')}."
+            )
             raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
         folder = runs[system]
     return open_run(_checked(folder))
@@ -90,6 +96,6 @@ def _checked(folder: PathLike) -> PathLike:
     if not RunFolder(folder).record.exists():
         raise InputError(
             f"{folder} is not a folder with a run.json or an {RECORD}. "
-            "Give the --out folder of scfg-sample or of scfg experiment."
+            f"Give the {option('out')} folder of scfg-sample or of scfg experiment."
         )
     return folder

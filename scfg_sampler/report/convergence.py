@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range
-from scfg_sampler.base.files import PathLike, check_output, is_stream, replacing
+from scfg_sampler.base.errors import InputError, check_choice, check_range, option
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.report.labels import run_labels, shared_title
 from scfg_sampler.report.traces import COLUMNS, Trace, read_traces
 from scfg_sampler.sampling.trace import TraceRow
+from scfg_sampler.storage.outputs import check_output, is_stream, replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,12 +60,14 @@ def plot_runs(
     There is a panel for each of `panels` and each of `by`. The lines start at iteration `skip`.
     """
     traces = read_traces(runs)
-    x_axes, panels = _chosen("--by", by, X_AXES), _chosen("--panels", panels, PANELS)
+    x_axes, panels = _chosen(option("by"), by, X_AXES), _chosen(option("panels"), panels, PANELS)
     if not traces:
         raise InputError("there is no run to plot. Give a run folder or a trace.tsv.")
     if labels is not None and len(labels) != len(traces):
-        raise InputError(f"--labels has {len(labels)} for {len(traces)} runs. Give one for each.")
-    check_range("--skip", skip, 0, max(trace.last_iteration for trace in traces))
+        raise InputError(
+            f"{option('labels')} has {len(labels)} for {len(traces)} runs. Give one for each."
+        )
+    check_range(option("skip"), skip, 0, max(trace.last_iteration for trace in traces))
     if out is not None:
         check_output(out, [file for trace in traces for file in trace.files])
 
@@ -149,17 +152,17 @@ def save_figure(figure: "Figure", out: PathLike, format: str | None = None, dpi:
     if format is None:
         format = Path(out).suffix[1:].lower() or ("png" if is_stream(out) else "")
         if format not in FORMATS:
-            raise InputError(f"{out} names no format. End --out with .png, .svg or .pdf.")
-    check_choice("--format", format, FORMATS)
+            raise InputError(f"{out} names no format. End {option('out')} with .png, .svg or .pdf.")
+    check_choice(option("format"), format, FORMATS)
     # Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
     with rc_context({"pdf.fonttype": 42}), replacing(out) as stream:
         figure.savefig(stream, format=format, dpi=dpi)
 
 
-def _chosen(option: str, given: str | Sequence[str], choices: dict[str, Any]) -> list[str]:
+def _chosen(what: str, given: str | Sequence[str], choices: dict[str, Any]) -> list[str]:
     names = given.split(",") if isinstance(given, str) else list(given)
     for name in names or [""]:
-        check_choice(option, name, choices)
+        check_choice(what, name, choices)
     return list(dict.fromkeys(names))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scfg_sampler.base.errors import option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.report.labels import shared_title
 from scfg_sampler.report.traces import Trace, read_traces
@@ -28,7 +29,7 @@ _GO_ON = "Continue each run: scfg-sample --out DIR --resume --iters {iters}"
 _VERDICTS = {
     "too short": f"Too short to tell: that takes {MIN_ITERATIONS} iterations at least.\n{_GO_ON}",
     "constant": "Nothing to measure: every run stays at the same figures. Either the corpus "
-    "leaves no choice, or the chains are stuck.\nCheck the alignments and --max-span.",
+    f"leaves no choice, or the chains are stuck.\nCheck the alignments and {option('max_span')}.",
     "rising": "Not converged: the log-likelihood is still rising in every run. The grammars are "
     f"usable, but more sweeps will change them.\n{_GO_ON}",
     "disagree": f"Not converged: the runs, or their halves, disagree (R-hat above {MAX_R_HAT}). "

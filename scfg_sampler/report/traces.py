@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike, read_text
 
 COLUMNS = ("iteration", "log_likelihood", "rule_tokens", "rule_types", "seconds")
@@ -53,7 +53,9 @@ def read_trace(run: PathLike) -> Trace:
     if has_record and not table.exists():
         raise NoTraceYet(f"{name} has no trace yet. Try again once the run is sampling.")
     if given.is_dir() and not table.exists():
-        raise InputError(f"{name} holds no trace.tsv. Give the --out folder of scfg-sample.")
+        raise InputError(
+            f"{name} holds no trace.tsv. Give the {option('out')} folder of scfg-sample."
+        )
     columns = _read_columns(table)
     if not has_record:
         return Trace(name, columns, files=(table,))

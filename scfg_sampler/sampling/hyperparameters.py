@@ -7,7 +7,7 @@ import numpy as np
 
 from scfg_sampler.sampling._state import State
 
-INFERRED = {
+INFERRED: dict[str, tuple[str, ...]] = {
     "none": (),
     "alpha": ("alpha",),
     "discount": ("discount",),

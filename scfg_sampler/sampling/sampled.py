@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.forest._decomposition import Decompositions
 from scfg_sampler.forest.derivation import Derivation
@@ -45,10 +45,12 @@ class Sample:
             return int(found[0])
         if not lines.min() < line < lines.max():
             raise InputError(
-                f"--sentence cannot be {line}: give a line from {lines.min()} to {lines.max()}"
+                f"{option('line', as_flag='--sentence')} cannot be {line}: give a line from "
+                f"{lines.min()} to {lines.max()}"
             )
         reasons = [why for why, skipped in self.corpus.skipped.items() if line in skipped]
         raise InputError(
-            f"line {line} was left out of the sampling ({', '.join(reasons) or 'held out'}). "
-            f"The next that was not is --sentence {lines[lines > line].min()}."
+            f"line {line} was left out of the sampling ({', '.join(reasons) or 'held out'}). The "
+            "next that was not is "
+            f"{option('line', int(lines[lines > line].min()), as_flag='--sentence')}."
         )

@@ -1,73 +1,70 @@
 """What defines a chain and the grammar that is averaged from it."""
 
 from dataclasses import dataclass
-from operator import index
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range, option_name
+from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.options import Options, declare
 from scfg_sampler.sampling.annealing import ANNEALING, Softness
 from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE, INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 
-RULES = ("small", "plain")
-
-_WHOLE_NUMBERS = {
-    "iters": (0, 10**9),
-    "max_span": (1, 10**9),
-    "seed": (0, 2**64 - 1),
-    "average_every": (1, 10**9),
-    "max_scope": (0, 10**9),
-    "anneal_sweeps": (0, 10**9),
-    "exchanges": (1, 10**6),
-}
-_REAL_NUMBERS = {
-    "alpha": ALPHA_RANGE,
-    "anneal_from": (0.001, 1),
-    "discount": (0, 1),
-    "gamma": (0, 100),
-}
+_MANY = 10**9
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """Each field is the option of `scfg-sample` that has its name."""
+class Settings(Options):
+    """The options of the sampler."""
 
-    schedule: str = "type"
-    model: str = "lexical"
-    iters: int = 100
-    alpha: float = 5.0
-    discount: float = 0.5
-    gamma: float = 1.0
-    max_span: int = 7
-    seed: int = 0
-    average_every: int = 10
-    max_scope: int = 2
-    rules: str = "small"
-    exchanges: int = 8
-    anneal: str = "words"
-    anneal_sweeps: int = 20
-    anneal_from: float = 0.4
-    infer: str = "none"
+    schedule: str = declare(
+        "type", "the moves of a sweep; type-one-stage is not exact", choices=SCHEDULES
+    )
+    model: str = declare("lexical", "the prior over rules; pyp is approximate", choices=MODELS)
+    iters: int = declare(100, "the number of sweeps", within=(0, _MANY))
+    alpha: float = declare(5.0, "the concentration", within=ALPHA_RANGE)
+    discount: float = declare(0.5, "the discount of lexical and pyp", within=(0, 1))
+    gamma: float = declare(
+        1.0, "how much lexical charges a new rule for its words", within=(0, 100)
+    )
+    max_span: int = declare(
+        7, "a phrase with more words on either side always heads a rule", within=(1, _MANY)
+    )
+    seed: int = declare(0, "the same seed gives the same grammar", within=(0, 2**64 - 1))
+    average_every: int = declare(
+        10, "the grammar averages every N-th iteration from 0, and the last", within=(1, _MANY)
+    )
+    max_scope: int = declare(2, "the grammar leaves out rules of higher scope", within=(0, _MANY))
+    rules: str = declare(
+        "small",
+        "a small grammar that is made to translate, or the plain average of the samples",
+        choices=("small", "plain"),
+    )
+    exchanges: int = declare(
+        8, "under mpirun, how often in a sweep the ranks exchange counts", within=(1, 10**6)
+    )
+    anneal: str = declare(
+        "words",
+        "what the first sweeps anneal: lexical's charge for words, or the whole target",
+        choices=ANNEALING,
+    )
+    anneal_sweeps: int = declare(
+        20, "how long annealing lasts, whatever the number of sweeps is", within=(0, _MANY)
+    )
+    anneal_from: float = declare(
+        0.4, "the share of the charge, or the power, in the first sweep", within=(0.001, 1)
+    )
+    infer: str = declare("none", "sample these too, after each sweep", choices=INFERRED)
 
     def __post_init__(self) -> None:
-        check_choice("--schedule", self.schedule, SCHEDULES)
-        check_choice("--model", self.model, MODELS)
-        check_choice("--rules", self.rules, RULES)
-        check_choice("--anneal", self.anneal, ANNEALING)
-        check_choice("--infer", self.infer, INFERRED)
+        super().__post_init__()
         for name in INFERRED[self.infer]:
             if name not in MODELS[self.model].hyperparameters:
                 raise InputError(
-                    f"--infer {self.infer}: {self.model} has no likelihood for {name}. "
+                    f"{option('infer', self.infer)}: {self.model} has no likelihood for {name}. "
                     "dp can infer alpha, and lexical both alpha and discount."
                 )
-        for kind, ranges in ((index, _WHOLE_NUMBERS), (float, _REAL_NUMBERS)):
-            for name, (least, most) in ranges.items():
-                # NumPy's numbers become Python's, which run.json can hold.
-                object.__setattr__(self, name, kind(getattr(self, name)))
-                check_range(option_name(name), getattr(self, name), least, most)
         if self.discount == 1:
-            raise InputError("--discount cannot be 1: give a number from 0 to below 1")
+            raise InputError(f"{option('discount')} cannot be 1: give a number from 0 to below 1")
 
     def softness(self, iteration: int) -> Softness:
         """Of the sweep that leads to `iteration`. It does not depend on `iters`."""

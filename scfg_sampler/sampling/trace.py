@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scfg_sampler.base.files import PathLike, write_lines
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.storage.outputs import write_lines
 
 
 class TraceRow(NamedTuple):

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from scfg_sampler.base.errors import check_range
-from scfg_sampler.corpus.raw_text import rows_of
+from scfg_sampler.base.errors import check_range, option
 from scfg_sampler.sampling.chain import Chain
+from scfg_sampler.text.steps import rows_of
 from scfg_sampler.trees.bracketing import Bracketing
 
 SAMPLES = 20
@@ -19,7 +19,7 @@ def consensus_trees(chain: Chain, samples: int = SAMPLES) -> list[Bracketing]:
     The first sample is the chain's state, and each other is a sweep later. Two such spans share a
     sample, so they cannot cross.
     """
-    check_range("--samples", samples, 1, 100_000)
+    check_range(option("samples"), samples, 1, 100_000)
     keys, votes = np.zeros((2, 0), np.int64)
     for sample in range(samples):
         if sample:

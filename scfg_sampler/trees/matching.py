@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress, pairwise
 from operator import eq
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.trees.bracketing import PIECE_MARK, Bracketing
 
 
@@ -41,7 +41,7 @@ def _mismatch(number: int, gold: Bracketing, tree: Bracketing, problem: str) -> 
     return InputError(
         f"{tree.place or f'tree {number}'}: the tree has {problem}. It is {_start(tree)}, and "
         f"{gold.place or 'the gold tree'} is {_start(gold)}. Give a tree for each line of scfg "
-        "trees words, and add --bare if the brackets have no labels."
+        f"trees words, and add {option('bare', True)} if the brackets have no labels."
     )
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, TextFile, read_text
-from scfg_sampler.corpus.columns import line_error
-from scfg_sampler.corpus.options import MAX_WORDS
+from scfg_sampler.text.columns import line_error
+from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.trees.bracketing import Bracketing, Span, parse_brackets, unescape
 
 # Traces, and the markup of a transcript.

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from scfg_sampler.base.errors import check_choice, check_range
-from scfg_sampler.corpus.options import MAX_WORDS
+from scfg_sampler.base.errors import check_range, option
+from scfg_sampler.base.options import Options, declare
+from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.trees.bracketing import Bracketing
 
 _EVALB_TAGS = frozenset({",", ":", "``", "''", "."})
@@ -17,18 +18,19 @@ PUNCTUATION = {
 
 
 @dataclass(frozen=True)
-class Protocol:
-    punctuation: str = "drop"
-    whole_sentence: bool = False
-    """Whether the span of the whole sentence counts. One of a single word never does."""
-    min_words: int = 1
-    max_words: int = MAX_WORDS
-    """These two count the words that are kept."""
+class Protocol(Options):
+    """The options of a score of trees. The limits on length count the words that are kept."""
+
+    punctuation: str = declare(
+        "drop", "drop it, drop only evalb's five tags, or keep it", choices=PUNCTUATION
+    )
+    whole_sentence: bool = declare(False, "count the span of the whole sentence")
+    min_words: int = declare(1, "leave out shorter sentences", within=(1, MAX_WORDS))
+    max_words: int = declare(MAX_WORDS, "leave out longer sentences", within=(1, MAX_WORDS))
 
     def __post_init__(self) -> None:
-        check_choice("--punctuation", self.punctuation, PUNCTUATION)
-        check_range("--min-words", self.min_words, 1, MAX_WORDS)
-        check_range("--max-words", self.max_words, self.min_words, MAX_WORDS)
+        super().__post_init__()
+        check_range(option("max_words"), self.max_words, self.min_words, MAX_WORDS)
 
     def __str__(self) -> str:
         punctuation = {"drop": "dropped", "evalb": "dropped as evalb does", "keep": "kept"}

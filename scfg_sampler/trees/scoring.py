@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
+from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.arrays import Flags, Integers
-from scfg_sampler.base.errors import InputError, check_range
+from scfg_sampler.base.errors import InputError, check_range, option
+from scfg_sampler.base.options import takes
 from scfg_sampler.trees.baselines import BASELINES
 from scfg_sampler.trees.bracketing import Bracketing, Span
 from scfg_sampler.trees.matching import kept_leaves, over_pieces
@@ -36,25 +38,27 @@ class TreeScore:
     n_sentences: int
 
 
+@takes(Protocol)
 def score_trees(
     gold: Sequence[Bracketing],
     systems: Mapping[str, Sequence[Bracketing]] | None = None,
     *,
     seed: int = 0,
-    **options: Any,
+    settings: Protocol | None = None,
+    **options: Unpack[keywords.Protocol],
 ) -> dict[str, TreeScore]:
-    """The score of each system, and then of each baseline. `options` are fields of `Protocol`.
+    """The score of each system, and then of each baseline.
 
     If the first system's trees are over pieces of words, all are scored over those pieces.
     """
     systems = systems or {}
-    check_range("--seed", seed, 0, 2**64 - 1)
+    check_range(option("seed"), seed, 0, 2**64 - 1)
     if clash := systems.keys() & BASELINES:
         raise InputError(f"{min(clash)} is the name of a baseline. Give ./{min(clash)}.")
     first = next(iter(systems.values()), ())
     if len(first) == len(gold):
         gold = list(map(over_pieces, gold, first))
-    yardstick = _Yardstick(gold, Protocol(**options), seed)
+    yardstick = _Yardstick(gold, Protocol.of(settings, options), seed)
     found = {name: yardstick.spans_of(trees) for name, trees in systems.items()}
     return {name: yardstick.score(spans) for name, spans in (found | yardstick.baselines).items()}
 

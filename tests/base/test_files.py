@@ -1,6 +1,6 @@
 import pytest
 
-from scfg_sampler.base.files import replacing
+from scfg_sampler.storage.outputs import replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

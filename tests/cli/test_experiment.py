@@ -8,8 +8,8 @@ import pytest
 
 from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.demo import demo_corpus
-from scfg_sampler.pipeline.model import load_model
-from scfg_sampler.translation.decoder import SearchOptions
+from scfg_sampler.pipeline.system import load_model
+from scfg_sampler.translation.decoder.decoder import SearchOptions
 
 from support.processes import mpirun, run, write_bitext
 

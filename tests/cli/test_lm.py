@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from scfg_sampler.cli.main import main
-from scfg_sampler.translation.arpa import read_arpa
+from scfg_sampler.translation.lm.arpa import read_arpa
 
 
 @pytest.fixture

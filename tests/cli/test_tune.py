@@ -6,13 +6,13 @@ from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.store import open_grammar, save_grammar
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
-from scfg_sampler.translation.decoder import Decoder, SearchOptions
-from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.parallel_text import read_parallel
-from scfg_sampler.translation.scoring import bleu
+from scfg_sampler.text.references import read_parallel
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.weights import read_weights
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scfg_sampler.translation.metrics.scoring import bleu
 from scfg_sampler.translation.tuning import METHODS, tune
-from scfg_sampler.translation.weights import read_weights
 
 COMMAND = "tune --grammar g.npz --lm lm --weights poor --pop-limit 10 --kbest 30 --passes 8"
 

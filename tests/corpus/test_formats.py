@@ -13,7 +13,7 @@ import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, read_bitext
 from scfg_sampler.cli.main import main
-from scfg_sampler.corpus.options import MAX_WORDS
+from scfg_sampler.text.options import MAX_WORDS
 
 from support.corpus_files import a3, layouts, lines_of, naacl, read_files, tagged, turned, write
 from support.pairs import random_pair

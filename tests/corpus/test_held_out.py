@@ -1,7 +1,7 @@
 import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, demo_corpus
-from scfg_sampler.corpus.held_out import EvaluationSet, hold_out, measure_overlap, without_sentences
+from scfg_sampler.text.held_out import EvaluationSet, hold_out, measure_overlap, without_sentences
 
 
 def texts(corpus):

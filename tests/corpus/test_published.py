@@ -7,7 +7,7 @@ import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, read_bitext, read_corpus
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.corpus._symmetrise import grow_diag_final_and
+from scfg_sampler.corpus.alignment._symmetrise import grow_diag_final_and
 
 from support.corpus_files import turned
 from support.shared import shared

@@ -4,7 +4,7 @@ import hashlib
 import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, read_bitext, read_corpus
-from scfg_sampler.corpus.reader import MAX_WORDS
+from scfg_sampler.text.options import MAX_WORDS
 
 from support.corpus_files import write
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.corpus._symmetrise import grow_diag_final_and
+from scfg_sampler.corpus.alignment._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.links import unpack_links
 
 

@@ -6,8 +6,8 @@ from importlib.metadata import PackageNotFoundError
 import pytest
 
 from scfg_sampler import InputError, align, read_bitext, unaligned_from_pairs, write_links
-from scfg_sampler.corpus import aligner
-from scfg_sampler.corpus.aligner import MAX_ALIGNED_WORDS
+from scfg_sampler.corpus.alignment import aligner
+from scfg_sampler.text.options import MAX_ALIGNED_WORDS
 
 from support.processes import run
 

@@ -9,7 +9,7 @@ from scfg_sampler import corpus_from_pairs, demo_corpus, sample
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.escaping import ESCAPES
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
-from scfg_sampler.translation.decoder import Decoder
+from scfg_sampler.translation.decoder.decoder import Decoder
 
 from support.grammars import grammar_of, random_rules, shapes
 

@@ -5,11 +5,11 @@ from support.networks import CPU, SMALL
 
 # isort: split
 from scfg_sampler import TextSteps, demo_corpus
-from scfg_sampler.corpus.columns import Column
 from scfg_sampler.neural.batches import batch_rows
 from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.neural.storage import new_model
 from scfg_sampler.neural.vocabulary import UNKNOWN, learn_vocabulary
+from scfg_sampler.text.columns import Column
 
 AWKWARD = "<unk> </s> [UNK] end unknown ▁ a▁b ▅ @@ x@@ ## 日本\u3000語 a\u00a0b ( \\n É"
 SENTENCES = [" ".join(pair.target) for pair in demo_corpus(60)]

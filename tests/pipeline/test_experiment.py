@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 from scfg_sampler import InputError, Settings, demo_corpus
-from scfg_sampler.corpus.held_out import EvaluationSet
-from scfg_sampler.corpus.reader import read_sentences
 from scfg_sampler.grammar.hiero import extract_hiero
-from scfg_sampler.pipeline.experiment import run_experiment
+from scfg_sampler.pipeline.experiment.experiment import run_experiment
 from scfg_sampler.pipeline.folder import locked
-from scfg_sampler.pipeline.model import load_model
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
-from scfg_sampler.translation.decoder import SearchOptions
-from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.scoring import bleu
+from scfg_sampler.pipeline.system import load_model
+from scfg_sampler.text.held_out import EvaluationSet
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scfg_sampler.translation.metrics.scoring import bleu
 from scfg_sampler.translation.tuning import TuningSettings
 
 from support.ngrams import table_of

@@ -83,7 +83,7 @@ def test_a_signal_in_a_long_sweep_goes_back_to_its_start(done, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(chain, "sweep", signalling)
-        patch.setattr("scfg_sampler.pipeline.job._LONG_SWEEP_SECONDS", 0)
+        patch.setattr("scfg_sampler.pipeline.run.job._LONG_SWEEP_SECONDS", 0)
         with pytest.raises(KeyboardInterrupt, match=f"stopped at iteration {done}\\."):
             sample(CORPUS, out="run")
     assert saved_iteration() == done

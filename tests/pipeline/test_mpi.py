@@ -11,7 +11,7 @@ import pytest
 
 from scfg_sampler import Chain, demo_corpus
 from scfg_sampler.pipeline.archive import load_checkpoint
-from scfg_sampler.pipeline.runs import run_grammar
+from scfg_sampler.pipeline.run.stored import run_grammar
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.shares import work_bounds

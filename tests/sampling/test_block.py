@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from scfg_sampler import Chain, Settings, corpus_from_pairs, demo_corpus, sample
-from scfg_sampler.corpus.reader import MAX_WORDS
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES, BlockMove
 from scfg_sampler.sampling.moves._move import sweep
+from scfg_sampler.text.options import MAX_WORDS
 
 from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
 from support.naive_model import NaiveModel, chain_rules, chain_state, log_likelihoods

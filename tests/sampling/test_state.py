@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 import pytest
 
 from scfg_sampler import Chain, InputError, Settings, corpus_from_pairs, demo_corpus
-from scfg_sampler.corpus.reader import MAX_WORDS
 from scfg_sampler.sampling._derivations import MAX_ARITY
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.text.options import MAX_WORDS
 
 from support.naive_forest import holds, hyperedges, maximal
 from support.naive_model import NaiveModel, chain_rules, chain_state, fragment, length

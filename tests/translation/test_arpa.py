@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scfg_sampler import InputError
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 
 from support.ngrams import log_probability, table_of
 from support.shared import shared

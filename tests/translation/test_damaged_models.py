@@ -12,12 +12,12 @@ from scfg_sampler.base import files
 from scfg_sampler.cli.main import main
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
-from scfg_sampler.translation.decoder import Decoder, SearchOptions
-from scfg_sampler.translation.kneser_ney import estimate_lm
-from scfg_sampler.translation.parallel_text import read_parallel
-from scfg_sampler.translation.scoring import bleu
-from scfg_sampler.translation.weights import read_weights
+from scfg_sampler.text.references import read_parallel
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.weights import read_weights
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scfg_sampler.translation.metrics.scoring import bleu
 
 from support.damage import damaged_files
 from support.grammars import grammar_of, random_rules

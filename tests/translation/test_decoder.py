@@ -5,10 +5,10 @@ import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs, demo_corpus, sample
 from scfg_sampler.grammar.formats import load_grammar
-from scfg_sampler.translation import decoder as decoder_module
-from scfg_sampler.translation.arpa import read_arpa
-from scfg_sampler.translation.decoder import Decoder, SearchOptions
-from scfg_sampler.translation.weights import read_weights, write_weights
+from scfg_sampler.translation.decoder import decoder as decoder_module
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.weights import read_weights, write_weights
+from scfg_sampler.translation.lm.arpa import read_arpa
 
 from support.grammars import grammar_of
 from support.naive_decoder import all_derivations, random_arpa

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 import pytest
 
 from scfg_sampler import InputError, corpus_from_pairs
-from scfg_sampler.translation.arpa import read_arpa, write_arpa
-from scfg_sampler.translation.kneser_ney import estimate_lm
+from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
+from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 
 from support.ngrams import log_probability, table_of
 from support.shared import shared

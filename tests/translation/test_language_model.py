@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from scfg_sampler.translation._language_model import LanguageModel
-from scfg_sampler.translation.arpa import read_arpa
+from scfg_sampler.translation.lm._language_model import LanguageModel
+from scfg_sampler.translation.lm.arpa import read_arpa
 
 from support.naive_decoder import random_arpa, sentence_score
 from support.shared import shared

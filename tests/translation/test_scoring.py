@@ -7,7 +7,7 @@ import pytest
 import sacrebleu
 
 from scfg_sampler import InputError
-from scfg_sampler.translation.scoring import bleu, compare, score
+from scfg_sampler.translation.metrics.scoring import bleu, compare, score
 
 
 def noisy(share, seed):

@@ -1,1 +1,1 @@
-"""What BLEU, chrF and TER count in each sentence."""
+"""BLEU, chrF and TER."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.text.references import Text
 from scfg_sampler.translation.metrics._bleu import References
-from scfg_sampler.translation.parallel_text import Text
 from scfg_sampler.translation.tuning._pool import Pool
 
 LENGTH, REFERENCE_LENGTH, MATCHES, NGRAMS = 0, 1, slice(2, 6), slice(6, 10)

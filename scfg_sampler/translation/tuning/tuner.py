@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from scfg_sampler.base.errors import check_choice, check_range
-from scfg_sampler.translation.decoder import Decoder
+from scfg_sampler.base.options import Options, declare
+from scfg_sampler.text.references import Text, check_references
+from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.metrics._bleu import corpus_bleu
-from scfg_sampler.translation.parallel_text import Text, check_references
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
 from scfg_sampler.translation.tuning.optimisers import (
     METHODS,
@@ -34,21 +34,20 @@ POP_LIMIT = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class TuningSettings:
-    """Each field is the option of `scfg tune` that has its name."""
+class TuningSettings(Options):
+    """The options of tuning."""
 
-    method: str = "mira"
-    passes: int = 10
-    kbest: int = 100
-    tolerance: float = 0.05
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        check_choice("--method", self.method, METHODS)
-        check_range("--passes", self.passes, 1, 1000)
-        check_range("--kbest", self.kbest, 2, 100_000)
-        check_range("--tolerance", self.tolerance, 0, 100)
-        check_range("--seed", self.seed, 0, 2**64 - 1)
+    method: str = declare("mira", "the optimiser", choices=METHODS)
+    passes: int = declare(10, "decode the dev set at most this often", within=(1, 1000))
+    kbest: int = declare(
+        100, "distinct translations of each sentence in a pass", within=(2, 100_000)
+    )
+    tolerance: float = declare(
+        0.05, f"stop when {PATIENCE} passes in a row gain no more BLEU than this", within=(0, 100)
+    )
+    seed: int = declare(
+        0, "the same seed gives the same weights, on any number of threads", within=(0, 2**64 - 1)
+    )
 
 
 @dataclass(frozen=True)

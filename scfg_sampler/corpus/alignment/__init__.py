@@ -1,0 +1,1 @@
+"""Making word links for text that has none."""

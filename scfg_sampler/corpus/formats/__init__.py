@@ -1,0 +1,1 @@
+"""Reading and checking each format of a corpus."""

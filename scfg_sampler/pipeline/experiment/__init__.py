@@ -1,0 +1,1 @@
+"""An experiment: from a corpus to tuned systems and their BLEU."""

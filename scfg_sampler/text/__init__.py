@@ -1,0 +1,1 @@
+"""Text without links: its tokens, the steps that prepare it, and held-out sets."""

@@ -1,0 +1,1 @@
+"""The chart decoder and its weights."""

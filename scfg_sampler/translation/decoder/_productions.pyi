@@ -1,0 +1,14 @@
+from typing import final
+
+from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.translation.decoder._rule_trie import RuleTrie
+from scfg_sampler.translation.lm._language_model import LanguageModel
+
+OWN_FEATURES: tuple[str, ...]
+
+@final
+class Productions:
+    def __init__(
+        self, grammar: Grammar, trie: RuleTrie, lm: LanguageModel, lm_words: Ids, weights: Floats
+    ) -> None: ...

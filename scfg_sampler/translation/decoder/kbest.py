@@ -1,0 +1,48 @@
+"""What the decoder gives for a sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Floats
+from scfg_sampler.grammar.grammar import Grammar, Rule
+from scfg_sampler.translation.decoder._search import COPY
+
+
+class Derivation(NamedTuple):
+    """A rule over the source words from `start` up to `end`."""
+
+    rule: Rule
+    start: int
+    end: int
+    children: list["Derivation"]
+    """One for each nonterminal, in source order."""
+
+
+@dataclass(frozen=True, eq=False)
+class KBest:
+    """The best derivations of `source`, best first. There is always at least one."""
+
+    source: list[str]
+    texts: list[str]
+    features: Floats
+    """A row for each text, a column for each of the decoder's `feature_names`."""
+    scores: Floats
+    grammar: Grammar = field(repr=False)
+    steps: Sequences = field(repr=False)
+    """For each text, its rules top-down, as (rule, start, end, number of tails)."""
+
+    def derivation(self, rank: int = 0) -> list[Derivation]:
+        """The trees that glue joined, from left to right."""
+        numbers = iter(self.steps[rank])
+        steps = zip(numbers, numbers, numbers, numbers, strict=True)
+        return [self._tree(step, steps) for step in steps if step[0] >= 0 or step[0] == COPY]
+
+    def _tree(self, step: tuple[int, ...], steps: Iterator[tuple[int, ...]]) -> Derivation:
+        rule, start, end, n_tails = step
+        if rule == COPY:
+            word = (self.source[start],)
+            return Derivation(Rule(word, word, [(0, 0)], 0, {"PassThrough": 1}), start, end, [])
+        children = [self._tree(next(steps), steps) for _ in range(n_tails)]
+        return Derivation(self.grammar[rule], start, end, sorted(children, key=lambda c: c.start))

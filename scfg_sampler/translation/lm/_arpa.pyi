@@ -1,0 +1,19 @@
+from collections.abc import Iterator
+from typing import final
+
+from scfg_sampler.grammar._text import Spelling
+from scfg_sampler.translation.lm.ngram_model import Ngrams
+
+@final
+class ArpaReader:
+    @property
+    def line_number(self) -> int: ...
+    @property
+    def words(self) -> list[str]: ...
+    def __init__(self, blocks: Iterator[bytes]) -> None: ...
+    def line(self) -> str: ...
+    def ngrams(self, order: int, n_ngrams: int) -> Ngrams: ...
+
+def format_ngrams(
+    ngrams: Ngrams, spelling: Spelling, rows: slice, with_backoffs: bool
+) -> bytes: ...
