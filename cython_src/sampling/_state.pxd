@@ -7,7 +7,7 @@ from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
 from scfg_sampler.sampling._node cimport Node, head_above
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
-from scfg_sampler.sampling._signature cimport Signer
+from scfg_sampler.sampling._rule_hash cimport RuleHasher
 from scfg_sampler.sampling.models._model cimport Model, Rules, value_of
 
 
@@ -21,7 +21,7 @@ cdef class State:
     cdef readonly Derivations derivations
     cdef readonly Model model
     cdef RuleTable table
-    cdef Signer signer
+    cdef RuleHasher hasher
     cdef Node* nodes  # derivations.nodes
     cdef bint is_indexed
     # In a parallel run, the model also counts the other ranks' rules as last heard of, and

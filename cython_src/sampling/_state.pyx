@@ -10,7 +10,7 @@ from scfg_sampler.sampling._derivations cimport Derivations
 from scfg_sampler.sampling._node cimport Node, head_above, list_holes
 from scfg_sampler.sampling._root_index cimport add_head, head_nodes, remove_head
 from scfg_sampler.sampling._rule_table cimport CANDIDATE, STORED, Rule, RuleTable
-from scfg_sampler.sampling._signature cimport Signer
+from scfg_sampler.sampling._rule_hash cimport RuleHasher
 from scfg_sampler.sampling.models._model cimport Model, Rules
 
 cdef enum:
@@ -19,9 +19,9 @@ cdef enum:
 
 
 cdef inline Rule* _fetch(State state, Span span, const Span* holes, int n_holes) noexcept nogil:
-    cdef Rule* rule = state.table.fetch(state.signer.key(span, holes, n_holes))
+    cdef Rule* rule = state.table.fetch(state.hasher.key(span, holes, n_holes))
     if rule.status == CANDIDATE:
-        state.signer.measure(span, holes, n_holes, rule)
+        state.hasher.measure(span, holes, n_holes, rule)
     return rule
 
 
@@ -29,10 +29,10 @@ cdef inline Rule* _fetch(State state, Span span, const Span* holes, int n_holes)
 cdef class State:
     """Counts the rules of new `derivations` into a new `model`."""
 
-    def __init__(self, Derivations derivations not None, Signer signer not None,
+    def __init__(self, Derivations derivations not None, RuleHasher hasher not None,
                  Model model not None, bint is_indexed, int n_ranks):
         self.derivations, self.nodes = derivations, derivations.nodes
-        self.signer, self.model = signer, model
+        self.hasher, self.model = hasher, model
         self.is_indexed, self.n_ranks = is_indexed, n_ranks
         self.table = RuleTable()
         self._holes.resize(derivations.max_holes)
@@ -88,7 +88,7 @@ cdef class State:
         self.table.reserve(NEW_RULES_PER_NODE * (last - first))
         for node in range(first, last):
             self.table.expect_rule(self.nodes[node].rule)
-        self.signer.load(sentence)
+        self.hasher.load(sentence)
         return 0
 
     cdef Rules proposed(self, Node* node, bint cut) noexcept nogil:
@@ -115,19 +115,19 @@ cdef class State:
             slot += is_before
             n_outside += is_before | is_after
         outside[slot] = part
-        cdef uint128_t lower_key = self.signer.key(part, holes + slot, n_holes - n_outside)
+        cdef uint128_t lower_key = self.hasher.key(part, holes + slot, n_holes - n_outside)
         self.table.expect(lower_key)
-        cdef uint128_t upper_key = self.signer.key(span, outside, n_outside + 1)
+        cdef uint128_t upper_key = self.hasher.key(span, outside, n_outside + 1)
         self.table.expect(upper_key)
         self.table.expect_stored(lower_key)
         self.table.expect_stored(upper_key)
         cdef Rule* lower = self.table.fetch(lower_key)
         if lower.status == CANDIDATE:
-            self.signer.measure(part, holes + slot, n_holes - n_outside, lower)
+            self.hasher.measure(part, holes + slot, n_holes - n_outside, lower)
         # One new rule in both places must be one candidate, for the second sees the first's count.
         cdef Rule* upper = lower if upper_key == lower_key else self.table.fetch(upper_key)
         if upper.status == CANDIDATE:
-            self.signer.measure(span, outside, n_outside + 1, upper)
+            self.hasher.measure(span, outside, n_outside + 1, upper)
         return Rules(upper, lower)
 
     cdef int install(self, Node* node, Rules rules) except -1 nogil:

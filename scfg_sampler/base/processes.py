@@ -23,7 +23,7 @@ with open(0, "r+b") as file:
 
 
 @contextmanager
-def meanwhile(call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+def in_subprocess(call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
     """Starts the call, and gives a function that waits for its result. The block's end ends it."""
     command = [sys.executable, "-P", "-c", _CHILD]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -1,11 +1,14 @@
 """An ordered map over threads, for work that releases the GIL."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from operator import index
 from queue import SimpleQueue
 from threading import Semaphore, Thread
 from typing import TypeVar
+
+from scfg_sampler.base.errors import check_range, option
+from scfg_sampler.base.resources import available_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -14,8 +17,12 @@ Result = TypeVar("Result")
 _AHEAD_PER_THREAD = 64
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def n_threads(threads: int | None) -> int:
+    """The value of a `threads` option, checked. None means all the cores that may be used."""
+    if threads is None:
+        return available_cores()
+    check_range(option("threads"), index(threads), 1, 1024)
+    return index(threads)
 
 
 def map_in_order(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.base.threads import available_cores
+from scfg_sampler.base.resources import available_cores
 from scfg_sampler.cli.common import notice
 from scfg_sampler.grammar.formats import FORMATS, load_grammar
 from scfg_sampler.pipeline.system import experiment_files, find_model

@@ -21,7 +21,7 @@ from scfg_sampler.pipeline.system import find_model
 from scfg_sampler.storage.outputs import check_output, replacing
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import SearchOptions
-from scfg_sampler.translation.decoder.kbest import Derivation, KBest
+from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -109,7 +109,7 @@ def _write_derivations(number: int, result: KBest, stream: BinaryIO) -> None:
         stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
 
 
-def _to_json(tree: Derivation) -> dict[str, Any]:
+def _to_json(tree: RuleTree) -> dict[str, Any]:
     return {
         "span": [tree.start, tree.end],
         "head": tree.rule.head,

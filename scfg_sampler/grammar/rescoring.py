@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids
-from scfg_sampler.base.threads import available_cores, map_in_order
+from scfg_sampler.base.resources import available_cores
+from scfg_sampler.base.threads import map_in_order
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import n_linked_words
 from scfg_sampler.grammar._occurrences import Occurrences

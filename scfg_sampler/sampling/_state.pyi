@@ -1,7 +1,7 @@
 from typing import final
 
 from scfg_sampler.sampling._derivations import Derivations
-from scfg_sampler.sampling._signature import Signer
+from scfg_sampler.sampling._rule_hash import RuleHasher
 from scfg_sampler.sampling.models._model import Model
 
 @final
@@ -13,7 +13,7 @@ class State:
     def __init__(
         self,
         derivations: Derivations,
-        signer: Signer,
+        hasher: RuleHasher,
         model: Model,
         is_indexed: bool,
         n_ranks: int,

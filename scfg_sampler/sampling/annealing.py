@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 
-class Softness(NamedTuple):
+class Annealing(NamedTuple):
     beta: float = 1.0
     """The power of the target."""
     word_share: float = 1.0
     """The share of its charge for a new rule's words that `lexical` makes."""
 
 
-ANNEALING: dict[str, Callable[[float, float], Softness]] = {
-    "words": lambda start, progress: Softness(word_share=start + (1 - start) * progress),
-    "linear": lambda start, progress: Softness(beta=start + (1 - start) * progress),
-    "geometric": lambda start, progress: Softness(beta=start ** (1 - progress)),
-    "none": lambda start, progress: Softness(),
+ANNEALING: dict[str, Callable[[float, float], Annealing]] = {
+    "words": lambda start, progress: Annealing(word_share=start + (1 - start) * progress),
+    "linear": lambda start, progress: Annealing(beta=start + (1 - start) * progress),
+    "geometric": lambda start, progress: Annealing(beta=start ** (1 - progress)),
+    "none": lambda start, progress: Annealing(),
 }
-"""By the name that `--anneal` takes: the softness for a first value and a progress from 0 to 1."""
+"""By the name that `--anneal` takes: the annealing for a first value and a progress from 0 to 1."""

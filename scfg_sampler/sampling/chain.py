@@ -15,9 +15,9 @@ from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.nodes import Node
 from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.sampling._exchange import CHANGE_BYTES, apply_changes, take_changes
-from scfg_sampler.sampling._signature import Signer
+from scfg_sampler.sampling._rule_hash import RuleHasher
 from scfg_sampler.sampling._state import State
-from scfg_sampler.sampling.annealing import Softness
+from scfg_sampler.sampling.annealing import Annealing
 from scfg_sampler.sampling.hyperparameters import INFERRED, resample
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import moves_of
@@ -58,7 +58,7 @@ class Snapshot(NamedTuple):
         )
 
 
-class Census(NamedTuple):
+class CorpusCounts(NamedTuple):
     """What the model needs to know of the whole corpus, even where a chain has only a share."""
 
     source_counts: Integers
@@ -67,7 +67,7 @@ class Census(NamedTuple):
     """Of a rule."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Census":
+    def of(cls, corpus: Corpus) -> "CorpusCounts":
         # Scope is at most one more than the nonterminals, and each of those replaces two words.
         longest = int((corpus.source.lengths() + corpus.target.lengths()).max())
         return cls(np.bincount(corpus.source.values), np.bincount(corpus.target.values), longest)
@@ -86,14 +86,14 @@ class Chain:
         settings: Settings | None = None,
         snapshot: Snapshot | None = None,
         ranks: Ranks | None = None,
-        census: Census | None = None,
+        corpus_counts: CorpusCounts | None = None,
     ) -> None:
         self.corpus = corpus
         self.settings = settings = settings or Settings()
         self.ranks = ranks = ranks or Ranks()
         self.iteration = snapshot.iteration if snapshot else 0
         self.bytes_sent = 0
-        census = census or Census.of(corpus)
+        corpus_counts = corpus_counts or CorpusCounts.of(corpus)
         forests = Decompositions(corpus)
         if snapshot:
             derivations = Derivations.restore(
@@ -104,8 +104,8 @@ class Chain:
         moves = moves_of(settings.schedule, settings.model)
         self.state = State(
             derivations,
-            Signer(corpus, census.source_counts, census.target_counts),
-            MODELS[settings.model](settings, census.max_length),
+            RuleHasher(corpus, corpus_counts.source_counts, corpus_counts.target_counts),
+            MODELS[settings.model](settings, corpus_counts.max_length),
             is_indexed=any(move.uses_root_index for move in moves),
             n_ranks=ranks.size,
         )
@@ -129,7 +129,7 @@ class Chain:
         state is then sound, but it is no iteration's: `iteration` stays as it was.
         """
         bits, model = self._bit_generator(self.iteration + 1), self.state.model
-        model.beta, model.word_share = self.settings.softness(self.iteration + 1)
+        model.beta, model.word_share = self.settings.annealing(self.iteration + 1)
         try:
             for start, end in pairwise(self._bounds):
                 is_whole = self._visit(start, end, bits, should_stop)
@@ -142,7 +142,7 @@ class Chain:
                 setattr(model, name, self.ranks.all_gather(getattr(model, name))[0])
             self.iteration += 1
         finally:
-            model.beta, model.word_share = Softness()
+            model.beta, model.word_share = Annealing()
             self.state.prepare()
         return True
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.options import Options, declare
-from scfg_sampler.sampling.annealing import ANNEALING, Softness
+from scfg_sampler.sampling.annealing import ANNEALING, Annealing
 from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE, INFERRED
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
@@ -66,10 +66,10 @@ class Settings(Options):
         if self.discount == 1:
             raise InputError(f"{option('discount')} cannot be 1: give a number from 0 to below 1")
 
-    def softness(self, iteration: int) -> Softness:
+    def annealing(self, iteration: int) -> Annealing:
         """Of the sweep that leads to `iteration`. It does not depend on `iters`."""
         if iteration > self.anneal_sweeps:
-            return Softness()
+            return Annealing()
         return ANNEALING[self.anneal](self.anneal_from, (iteration - 1) / self.anneal_sweeps)
 
     def approximations(self, n_ranks: int = 1) -> list[str]:

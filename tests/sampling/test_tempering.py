@@ -57,7 +57,7 @@ def test_type_moves_at_a_third_of_the_sites(seed):
 )
 def test_annealing_schedules(anneal, expected):
     settings = Settings(anneal=anneal, anneal_sweeps=2, anneal_from=0.25)
-    assert [settings.softness(iteration) for iteration in (1, 2, 3)] == expected
+    assert [settings.annealing(iteration) for iteration in (1, 2, 3)] == expected
 
 
 @pytest.mark.parametrize("anneal", ["words", "linear"])

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from scfg_sampler import Chain, Settings, demo_corpus, launched_ranks, sample
-from scfg_sampler.sampling.chain import Census
+from scfg_sampler.sampling.chain import CorpusCounts
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.shares import work_bounds
@@ -44,7 +44,7 @@ def recount():
     for schedule in SCHEDULES:
         for model in MODELS:
             settings = Settings(schedule=schedule, model=model, exchanges=3)
-            chain = RecountingChain(share, settings, None, ranks, Census.of(CORPUS))
+            chain = RecountingChain(share, settings, None, ranks, CorpusCounts.of(CORPUS))
             for _ in range(3):
                 chain.sweep()
             expected = NaiveModel(CORPUS, settings).log_likelihood(chain.rules)

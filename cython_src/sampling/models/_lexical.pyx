@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport ldexp
 
 from scfg_sampler.sampling._rule_table cimport Rule
-from scfg_sampler.sampling._signature cimport FRACTION_BITS
+from scfg_sampler.sampling._rule_hash cimport FRACTION_BITS
 from scfg_sampler.sampling.models._model cimport Model, Probability
 
 

@@ -4,7 +4,7 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from scfg_sampler.translation.decoder._hypergraph cimport Beam, Hypergraph
-from scfg_sampler.translation.lm._language_model cimport Boundary, LanguageModel
+from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
 from scfg_sampler.translation.decoder._productions cimport Group, Productions
 
 
@@ -17,7 +17,7 @@ cdef struct Cube:
 
 # A point of a cube.
 cdef struct Candidate:
-    Boundary boundary
+    LmState lm_state
     int32_t cube
     int32_t production
     int32_t first_tail  # in CubePruner.tails
@@ -29,7 +29,7 @@ cdef struct Candidate:
 # A remembered result of LanguageModel.append.
 cdef struct Join:
     uint64_t key
-    Boundary result
+    LmState result
     double score
 
 
@@ -47,8 +47,8 @@ cdef class CubePruner:
     cdef vector[Candidate] candidates
     cdef vector[int32_t] tails
     cdef vector[pair[double, int32_t]] heap
-    # Finds a hypothesis by its boundary. Entries below the beam's first hypothesis are stale.
-    cdef vector[int32_t] by_boundary
+    # Finds a hypothesis by its LM state. Entries below the beam's first hypothesis are stale.
+    cdef vector[int32_t] by_lm_state
     cdef vector[Join] joins
 
     cdef void start_sentence(self, bint keeps_losers) noexcept nogil

@@ -8,7 +8,7 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from scfg_sampler.translation.decoder._hypergraph cimport Arc, Beam, Hypergraph, Hypothesis
-from scfg_sampler.translation.lm._language_model cimport Boundary
+from scfg_sampler.translation.lm._language_model cimport LmState
 from scfg_sampler.translation.decoder._productions cimport (
     LANGUAGE_MODEL, Group, Piece, Production, Productions,
 )
@@ -25,15 +25,15 @@ cdef double OPTIMISM = 2
 cdef double FULL_OPTIMISM_POPS = 100
 
 
-cdef inline uint64_t _pack(Boundary boundary) noexcept nogil:
-    return <uint64_t>boundary.left << 32 | boundary.right
+cdef inline uint64_t _pack(LmState lm_state) noexcept nogil:
+    return <uint64_t>lm_state.left << 32 | lm_state.right
 
 
 cdef inline uint64_t _mix(uint64_t key) noexcept nogil:
     return (key ^ key >> 29) * 0x9E3779B97F4A7C15ULL
 
 
-cdef inline double _append(CubePruner self, Boundary* phrase, Boundary next) noexcept nogil:
+cdef inline double _append(CubePruner self, LmState* phrase, LmState next) noexcept nogil:
     if next.left == 0:
         return 0
     if phrase.left == 0:
@@ -63,11 +63,11 @@ cdef class CubePruner:
         self.lm_weight = rules.own_weights[LANGUAGE_MODEL]
         self.optimism = OPTIMISM * min(1, pop_limit / FULL_OPTIMISM_POPS) * fabs(self.lm_weight)
         self.joins.resize(1 << JOIN_BITS)
-        self.by_boundary.resize(4 << (<object>pop_limit).bit_length())
+        self.by_lm_state.resize(4 << (<object>pop_limit).bit_length())
 
     cdef void start_sentence(self, bint keeps_losers) noexcept nogil:
         self.keeps_losers = keeps_losers
-        fill(self.by_boundary.begin(), self.by_boundary.end(), -1)
+        fill(self.by_lm_state.begin(), self.by_lm_state.end(), -1)
 
     cdef int add(self, Group group, const Beam* tails, int n_tails) except -1 nogil:
         cdef Candidate corner
@@ -100,13 +100,13 @@ cdef class CubePruner:
         cdef const Piece* piece = &self.rules.pieces[production.first_piece]
         cdef const Hypothesis* tail
         cdef double score = production.score, lm_score = 0
-        candidate.boundary = piece.words
+        candidate.lm_state = piece.words
         while piece.tail >= 0:
             tail = &self.graph.hypotheses[self.tails[candidate.first_tail + piece.tail]]
             score += tail.score
-            lm_score += _append(self, &candidate.boundary, tail.boundary)
+            lm_score += _append(self, &candidate.lm_state, tail.lm_state)
             piece += 1
-            lm_score += _append(self, &candidate.boundary, piece.words)
+            lm_score += _append(self, &candidate.lm_state, piece.words)
         return self._push(candidate, score + self.lm_weight * lm_score)
 
     cdef int prune(self, int32_t label, int start, int end, vector[Beam]* out) except -1 nogil:
@@ -150,20 +150,20 @@ cdef class CubePruner:
         return 0
 
     cdef int _accept(self, const Candidate* candidate, double score, Beam beam) except -1 nogil:
-        cdef uint64_t key = _pack(candidate.boundary)
-        cdef size_t mask = self.by_boundary.size() - 1, at = _mix(key) >> 32 & mask
-        while (self.by_boundary[at] >= beam.first
-               and _pack(self.graph.hypotheses[self.by_boundary[at]].boundary) != key):
+        cdef uint64_t key = _pack(candidate.lm_state)
+        cdef size_t mask = self.by_lm_state.size() - 1, at = _mix(key) >> 32 & mask
+        while (self.by_lm_state[at] >= beam.first
+               and _pack(self.graph.hypotheses[self.by_lm_state[at]].lm_state) != key):
             at = (at + 1) & mask
         cdef int32_t i, arc_id = self.graph.arcs.size()
         cdef Arc arc = Arc(score, candidate.production, self.graph.tails.size(),
                            self.cubes[candidate.cube].n_tails, -1)
         cdef Hypothesis* hypothesis
-        if self.by_boundary[at] < beam.first:
-            self.by_boundary[at] = self.graph.hypotheses.size()
-            self.graph.hypotheses.push_back(Hypothesis(score, candidate.boundary, arc_id, 0, 0))
+        if self.by_lm_state[at] < beam.first:
+            self.by_lm_state[at] = self.graph.hypotheses.size()
+            self.graph.hypotheses.push_back(Hypothesis(score, candidate.lm_state, arc_id, 0, 0))
         else:
-            hypothesis = &self.graph.hypotheses[self.by_boundary[at]]
+            hypothesis = &self.graph.hypotheses[self.by_lm_state[at]]
             if score > hypothesis.score:
                 arc.next = hypothesis.first_arc
                 hypothesis.score, hypothesis.first_arc = score, arc_id

@@ -4,13 +4,13 @@ cimport cython
 from libc.stdint cimport int32_t, uint16_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.lm._language_model cimport Boundary
+from scfg_sampler.translation.lm._language_model cimport LmState
 
 
-# The translations of a span and label that share a boundary, and so recombine.
+# The translations of a span and label that share an LM state, and so recombine.
 cdef struct Hypothesis:
     double score  # of its best arc
-    Boundary boundary
+    LmState lm_state
     int32_t first_arc  # the best; the others follow by `next`, in no order
     uint16_t start
     uint16_t end

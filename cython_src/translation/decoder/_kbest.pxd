@@ -10,7 +10,7 @@ from scfg_sampler.translation.decoder._productions cimport Productions
 
 
 # An arc, with one derivation of each of its tails.
-cdef struct Derivation:
+cdef struct Ranked:
     double score
     int32_t arc
     int32_t first_rank  # in KBestLister.ranks: each tail's place in its own list
@@ -34,7 +34,7 @@ cdef class KBestLister:
     cdef Productions rules
     cdef bint unique
     cdef const int32_t* copies  # the input, as target ids
-    cdef vector[Derivation] derivations
+    cdef vector[Ranked] derivations
     cdef vector[int32_t] ranks
     cdef vector[int32_t] listing_of  # by hypothesis, or -1
     cdef deque[Listing] listings

@@ -53,7 +53,7 @@ cdef class KBestLister:
         # Among equal scores the earlier comes first, so the best is the same for every k.
         listing.frontier.push_back(pair[double, int32_t](score, ~<int32_t>self.derivations.size()))
         push_heap(listing.frontier.begin(), listing.frontier.end())
-        self.derivations.push_back(Derivation(score, arc, first_rank, axis, 0, 1))
+        self.derivations.push_back(Ranked(score, arc, first_rank, axis, 0, 1))
         return 0
 
     cdef int32_t find(self, int32_t hypothesis, size_t rank) except -2 nogil:
@@ -74,7 +74,7 @@ cdef class KBestLister:
         return listing.found[rank]
 
     cdef int _push_successors(self, Listing* listing) except -1 nogil:
-        cdef Derivation last = self.derivations[listing.last_popped]
+        cdef Ranked last = self.derivations[listing.last_popped]
         cdef Arc arc = self.graph.arcs[last.arc]
         cdef int32_t i, axis, tail, rank, before, after
         cdef double loss
@@ -103,7 +103,7 @@ cdef class KBestLister:
         return self.graph.arcs[arc].n_tails
 
     cdef int _hash_text(self, int32_t hypothesis, int32_t derivation) except -1 nogil:
-        cdef Derivation part, whole = self.derivations[derivation]
+        cdef Ranked part, whole = self.derivations[derivation]
         cdef const int32_t* tails = self.graph.tails.data() + self.graph.arcs[whole.arc].first_tail
         cdef const int32_t* symbols = NULL
         cdef int32_t i, found
@@ -120,7 +120,7 @@ cdef class KBestLister:
 
     cdef int spell(self, int32_t hypothesis, size_t rank) except -1 nogil:
         cdef int32_t i, found = self.find(hypothesis, rank)
-        cdef Derivation whole = self.derivations[found]
+        cdef Ranked whole = self.derivations[found]
         cdef Arc arc = self.graph.arcs[whole.arc]
         cdef const int32_t* symbols = NULL
         self.steps.push_back(self.rules.productions[arc.production].rule)

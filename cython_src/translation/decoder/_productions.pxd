@@ -4,7 +4,7 @@ from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._sequences cimport Sequences
-from scfg_sampler.translation.lm._language_model cimport Boundary, LanguageModel
+from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
 from scfg_sampler.translation.decoder._rule_trie cimport RuleTrie
 
 # The decoder's own features, which follow the grammar's.
@@ -26,7 +26,7 @@ cdef enum:
 
 # A stretch of target words, and the nonterminal after it.
 cdef struct Piece:
-    Boundary words
+    LmState words
     int32_t tail  # counted from 0 in source order; -1 in a production's last piece
 
 
@@ -82,7 +82,7 @@ cdef class Productions:
     cdef void add_rule_features(self, int32_t rule, double* values) noexcept nogil
     # Adds the features that follow from the words of a whole translation.
     cdef void add_word_features(self, const int32_t* words, int n, double* values) noexcept nogil
-    cdef void _add_words(self, Boundary* phrase, const int32_t* words, int n,
+    cdef void _add_words(self, LmState* phrase, const int32_t* words, int n,
                          double* own) noexcept nogil
     cdef int32_t _add(self, int32_t rule, const int32_t* symbols, int n) except -1 nogil
     cdef Group _own_group(self, int32_t rule, list symbols)

@@ -7,7 +7,7 @@ from libcpp.algorithm cimport sort
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.lm._language_model cimport Boundary, LanguageModel
+from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
 from scfg_sampler.translation.decoder._rule_trie cimport RuleTrie
 
 from scfg_sampler.translation.lm.ngram_model import UNKNOWN
@@ -61,12 +61,12 @@ cdef class Productions:
         values[n_grammar + PASS_THROUGH] += rule == COPY_RULE
 
     cdef void add_word_features(self, const int32_t* words, int n, double* values) noexcept nogil:
-        cdef Boundary sentence = self.lm.beginning
+        cdef LmState sentence = self.lm.beginning
         cdef double* own = values + self.features.shape[0]
         self._add_words(&sentence, words, n, own)
         own[LANGUAGE_MODEL] += self.lm.append_word(&sentence, self.lm.end_word)
 
-    cdef void _add_words(self, Boundary* phrase, const int32_t* words, int n,
+    cdef void _add_words(self, LmState* phrase, const int32_t* words, int n,
                          double* own) noexcept nogil:
         cdef int i
         for i in range(n):
@@ -82,7 +82,7 @@ cdef class Productions:
         self.add_rule_features(rule, self._values.data())
         for i in range(n + 1):
             if i == n or symbols[i] < 0:
-                piece.words = Boundary(0, 0)
+                piece.words = LmState(0, 0)
                 piece.tail = -1 if i == n else ~symbols[i]
                 self._add_words(
                     &piece.words, symbols + start, i - start, &self._values[self.features.shape[0]])

@@ -21,7 +21,7 @@ cdef struct Ngram:
 
 # All that a phrase's score can still depend on (Heafield, Hoang, Koehn, Kiso and Federico 2011).
 # All zeros is the empty phrase.
-cdef struct Boundary:
+cdef struct LmState:
     # Twice the n-gram of the first words, whose probabilities a left context may still change;
     # plus 1 if the phrase is closed, that is, if no later word's probability can change.
     uint32_t left
@@ -37,12 +37,12 @@ cdef class LanguageModel:
     cdef Ngram* ngrams
     cdef size_t first_slot, n_slots, n_free
     cdef readonly int32_t end_word
-    cdef Boundary beginning  # of a sentence
+    cdef LmState beginning  # of a sentence
 
     # Extends `phrase` by `next`, and returns what that adds to the sum of their two scores.
-    cdef double append(self, Boundary* phrase, Boundary next) noexcept nogil
+    cdef double append(self, LmState* phrase, LmState next) noexcept nogil
     # Extends `phrase` by a word, and returns what that adds to its score.
-    cdef double append_word(self, Boundary* phrase, int32_t word) noexcept nogil
+    cdef double append_word(self, LmState* phrase, int32_t word) noexcept nogil
     cdef Ngram* _slot(self, uint32_t context, int32_t word) noexcept nogil
     cdef const Ngram* _predict(self, uint32_t context, int32_t word, double* score) noexcept nogil
     cdef Ngram* _ensure(self, Ngram* context, int32_t word) noexcept nogil

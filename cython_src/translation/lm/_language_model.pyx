@@ -13,7 +13,7 @@ from scfg_sampler.translation.lm.ngram_model import BEGIN, END, SPECIAL_WORDS, U
 
 
 cdef inline void _extend_left(
-    const Ngram* ngrams, Boundary* phrase, const Ngram* found
+    const Ngram* ngrams, LmState* phrase, const Ngram* found
 ) noexcept nogil:
     # An open phrase stays open only while all of it is an n-gram that a left context can extend.
     if not phrase.left & 1:
@@ -54,7 +54,7 @@ cdef class LanguageModel:
             while state.length and not (state.followers or state.backoff):
                 state = self.ngrams + state.suffix
             self.ngrams[i].state = state - self.ngrams
-        self.beginning = Boundary(1, self.ngrams[1 + <int>BEGIN].state)
+        self.beginning = LmState(1, self.ngrams[1 + <int>BEGIN].state)
 
     def __dealloc__(self):
         release(self.ngrams, (self.first_slot + self.n_slots) * sizeof(Ngram))
@@ -123,14 +123,14 @@ cdef class LanguageModel:
         score[0] += found.log_probability
         return found
 
-    cdef double append_word(self, Boundary* phrase, int32_t word) noexcept nogil:
+    cdef double append_word(self, LmState* phrase, int32_t word) noexcept nogil:
         cdef double score = 0
         cdef const Ngram* found = self._predict(phrase.right, word, &score)
         _extend_left(self.ngrams, phrase, found)
         phrase.right = found.state
         return score
 
-    cdef double append(self, Boundary* phrase, Boundary next) noexcept nogil:
+    cdef double append(self, LmState* phrase, LmState next) noexcept nogil:
         cdef const Ngram* prefixes[MAX_ORDER]
         cdef const Ngram* found = self.ngrams + (next.left >> 1)
         cdef int i, n_left = found.length
@@ -169,18 +169,18 @@ cdef class LanguageModel:
 
         A list among the words is scored by itself and then joined, as a decoder would.
         """
-        cdef Boundary sentence = self.beginning
+        cdef LmState sentence = self.beginning
         return _score_tree(self, &sentence, words) + self.append_word(&sentence, self.end_word)
 
 
-cdef double _score_tree(LanguageModel model, Boundary* phrase, items) except? 1:
+cdef double _score_tree(LanguageModel model, LmState* phrase, items) except? 1:
     cdef double score = 0
-    cdef Boundary part
+    cdef LmState part
     for item in items:
         if isinstance(item, str):
             score += model.append_word(phrase, model.word_id(item))
         else:
-            part = Boundary(0, 0)
+            part = LmState(0, 0)
             score += _score_tree(model, &part, item)
             score += model.append(phrase, part)
     return score

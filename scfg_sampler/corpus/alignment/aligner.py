@@ -11,8 +11,8 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.options import Options, declare
-from scfg_sampler.base.processes import meanwhile
-from scfg_sampler.base.threads import available_cores
+from scfg_sampler.base.processes import in_subprocess
+from scfg_sampler.base.resources import available_cores
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.alignment._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.links import pack_links
@@ -56,7 +56,7 @@ def make_links(
     """Each pair's links by grow-diag-final-and: packed, sorted and distinct."""
     report = on_sweep or (lambda done, total: None)
     if available_cores() > settings.samplers and len(source.lines.values) >= _WORDS_WORTH_A_PROCESS:
-        with meanwhile(partial(_choose, target, source, settings)) as other:
+        with in_subprocess(partial(_choose, target, source, settings)) as other:
             sources, targets = _choose(source, target, settings, report), other()
     else:
         sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))

@@ -7,7 +7,7 @@ from typing import Any
 
 from scfg_sampler.base.errors import InputError, check_range, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.base.threads import available_cores
+from scfg_sampler.base.resources import available_cores
 from scfg_sampler.corpus.alignment.aligner import AlignerSettings, OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.unaligned import UnalignedText, align_pairs

@@ -10,7 +10,7 @@ from scfg_sampler.grammar._rule_counts import CountTable, RuleCounts
 from scfg_sampler.grammar.average import Average
 from scfg_sampler.pipeline.archive import Checkpoint, save_checkpoint
 from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.sampling.chain import Census, Chain, Snapshot
+from scfg_sampler.sampling.chain import Chain, CorpusCounts, Snapshot
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
@@ -26,7 +26,7 @@ class Share(NamedTuple):
     """What a rank starts from."""
 
     corpus: Corpus
-    census: Census
+    corpus_counts: CorpusCounts
     settings: Settings
     snapshot: Snapshot | None
     tables: list[CountTable]
@@ -37,13 +37,13 @@ def share_out(
     corpus: Corpus, settings: Settings, checkpoint: Checkpoint | None, n_ranks: int, is_saved: bool
 ) -> Callable[[int], Share]:
     """Makes each rank's share on request. The checkpoint may come from any number of ranks."""
-    bounds, census = work_bounds(corpus, n_ranks), Census.of(corpus)
+    bounds, corpus_counts = work_bounds(corpus, n_ranks), CorpusCounts.of(corpus)
 
     def share(rank: int) -> Share:
         first, last = bounds[rank : rank + 2]
         return Share(
             corpus.part(first, last),
-            census,
+            corpus_counts,
             settings,
             checkpoint.snapshot.part(first, last) if checkpoint else None,
             checkpoint.tables[rank::n_ranks] if checkpoint else [],
@@ -74,7 +74,7 @@ class Job:
 
     def __init__(self, ranks: Ranks, share: Share) -> None:
         self.ranks, self.settings, self.is_saved = ranks, share.settings, share.is_saved
-        self.chain = Chain(share.corpus, share.settings, share.snapshot, ranks, share.census)
+        self.chain = Chain(share.corpus, share.settings, share.snapshot, ranks, share.corpus_counts)
         self.average = Average(share.corpus, share.settings)
         for table in share.tables:
             self.average.counts.update(table)

@@ -10,13 +10,13 @@ from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.translation.decoder._search import COPY
 
 
-class Derivation(NamedTuple):
+class RuleTree(NamedTuple):
     """A rule over the source words from `start` up to `end`."""
 
     rule: Rule
     start: int
     end: int
-    children: list["Derivation"]
+    children: list["RuleTree"]
     """One for each nonterminal, in source order."""
 
 
@@ -33,16 +33,16 @@ class KBest:
     steps: Sequences = field(repr=False)
     """For each text, its rules top-down, as (rule, start, end, number of tails)."""
 
-    def derivation(self, rank: int = 0) -> list[Derivation]:
+    def derivation(self, rank: int = 0) -> list[RuleTree]:
         """The trees that glue joined, from left to right."""
         numbers = iter(self.steps[rank])
         steps = zip(numbers, numbers, numbers, numbers, strict=True)
         return [self._tree(step, steps) for step in steps if step[0] >= 0 or step[0] == COPY]
 
-    def _tree(self, step: tuple[int, ...], steps: Iterator[tuple[int, ...]]) -> Derivation:
+    def _tree(self, step: tuple[int, ...], steps: Iterator[tuple[int, ...]]) -> RuleTree:
         rule, start, end, n_tails = step
         if rule == COPY:
             word = (self.source[start],)
-            return Derivation(Rule(word, word, [(0, 0)], 0, {"PassThrough": 1}), start, end, [])
+            return RuleTree(Rule(word, word, [(0, 0)], 0, {"PassThrough": 1}), start, end, [])
         children = [self._tree(next(steps), steps) for _ in range(n_tails)]
-        return Derivation(self.grammar[rule], start, end, sorted(children, key=lambda c: c.start))
+        return RuleTree(self.grammar[rule], start, end, sorted(children, key=lambda c: c.start))

@@ -13,7 +13,7 @@ from scfg_sampler.base._random cimport bitgen_t, uniform
 from scfg_sampler.forest._decomposition cimport PRIME
 from scfg_sampler.forest._span cimport Span, n_words
 from scfg_sampler.sampling._rule_table cimport Rule
-from scfg_sampler.sampling._signature cimport FRACTION_BITS
+from scfg_sampler.sampling._rule_hash cimport FRACTION_BITS
 from scfg_sampler.sampling.models._model cimport Model, log_of
 from scfg_sampler.sampling.moves.block._forest cimport (
     MAX_WIDTH, Choice, Forest, Phrase, tails_of,

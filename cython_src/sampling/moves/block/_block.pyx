@@ -25,7 +25,7 @@ cdef enum:
 
 
 # A derivation of the loaded forest, with the rule of each cut phrase.
-cdef struct Derivation:
+cdef struct Candidate:
     Choice[MAX_PHRASES] choices
     int[2 * MAX_WIDTH] heads
     Rule* rules[2 * MAX_WIDTH]
@@ -46,7 +46,7 @@ cdef class BlockMove(Move):
     cdef SourceFilter filter
     cdef Proposal proposal
     cdef Move token, edge
-    cdef Derivation old, new
+    cdef Candidate old, new
     cdef Rule* rule_by_phrase[MAX_PHRASES]
 
     def __init__(self, State state not None, int max_width=MAX_WIDTH,
@@ -138,7 +138,7 @@ cdef class BlockMove(Move):
 
     cdef double add_new(self) noexcept nogil:
         # Draws the fragments top-down, and likewise returns the log probability of their rules.
-        cdef Derivation* new = &self.new
+        cdef Candidate* new = &self.new
         cdef double log_probability = 0
         cdef Span[MAX_WIDTH] spans
         cdef Span span
@@ -153,9 +153,9 @@ cdef class BlockMove(Move):
             for j in range(n_holes):
                 spans[j] = self.forest.phrases[holes[j]].span
             span = self.forest.phrases[new.heads[i]].span
-            rule = self.state.table.fetch(self.state.signer.key(span, spans, n_holes))
+            rule = self.state.table.fetch(self.state.hasher.key(span, spans, n_holes))
             if rule.status == CANDIDATE:
-                self.state.signer.measure(span, spans, n_holes, rule)
+                self.state.hasher.measure(span, spans, n_holes, rule)
             log_probability += log_of(self.state.model.probability(rule))
             self.state.model.add(rule)
             self.state.table.settle(rule)  # the derivation may use it again
@@ -164,7 +164,7 @@ cdef class BlockMove(Move):
             i += 1
         return log_probability
 
-    cdef double log_weight(self, const Derivation* derivation) noexcept nogil:
+    cdef double log_weight(self, const Candidate* derivation) noexcept nogil:
         cdef double total = 0
         cdef int i
         for i in range(derivation.n_heads):

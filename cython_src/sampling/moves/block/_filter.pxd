@@ -25,7 +25,7 @@ cdef class SourceFilter:
     cdef int shift
     cdef vector[uint8_t] _is_added  # by rule id
 
-    # Forgets the rules that are no longer in use. Changes the signer's loaded sentence.
+    # Forgets the rules that are no longer in use. Changes the hasher's loaded sentence.
     cdef int rebuild(self) except -1 nogil
     # Adds the rule of a cut node in the loaded sentence.
     cdef void add(self, Node* head) noexcept nogil

@@ -7,7 +7,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
 from scfg_sampler.sampling._node cimport Node, first_hole, next_hole
-from scfg_sampler.sampling._signature cimport hash_base, nonterminal
+from scfg_sampler.sampling._rule_hash cimport hash_base, nonterminal
 from scfg_sampler.sampling._state cimport State
 
 cdef enum:
@@ -27,7 +27,7 @@ cdef class SourceFilter:
         self.cells.assign(self.cells.size(), 0)
         self._is_added.assign(self.state.table.n_touched, False)
         for sentence in range(self.state.derivations.n_sentences):
-            self.state.signer.source.load(sentence)
+            self.state.hasher.source.load(sentence)
             for i in range(self.state.derivations.roots[sentence],
                            self.state.derivations.roots[sentence + 1]):
                 node = &self.state.nodes[i]
@@ -48,7 +48,7 @@ cdef class SourceFilter:
                 at, hole = hole.span.source_end, next_hole(hole)
                 n_holes += 1
             else:
-                symbols[n_symbols] = <uint64_t>self.state.signer.source_words(at, at + 1).hash
+                symbols[n_symbols] = <uint64_t>self.state.hasher.source_words(at, at + 1).hash
                 at += 1
             n_symbols += 1
         if n_holes > MAX_HOLES:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.forest._decomposition cimport PRIME
-from scfg_sampler.sampling._signature cimport Signer, Text
+from scfg_sampler.sampling._rule_hash cimport RuleHasher, Text
 from scfg_sampler.sampling.moves.block._filter cimport MAX_HOLES, SourceFilter
 from scfg_sampler.sampling.moves.block._forest cimport (
     MAX_PHRASES, MAX_WIDTH, Choice, Forest, Phrase,
@@ -45,7 +45,7 @@ cdef struct Range:
 # and wherever their holes end. A phrase's first item is the phrase itself as a hole.
 @cython.final
 cdef class Matches:
-    cdef Signer signer
+    cdef RuleHasher hasher
     cdef Forest forest
     cdef SourceFilter filter
     cdef Patterns patterns

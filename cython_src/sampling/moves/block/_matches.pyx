@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 
 from scfg_sampler.forest._decomposition cimport NONE, PRIME
 from scfg_sampler.forest._span cimport Span, n_words, order_by_target, source_width
-from scfg_sampler.sampling._signature cimport Text, append
+from scfg_sampler.sampling._rule_hash cimport Text, append
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.moves.block._filter cimport EITHER, MAX_HOLES, SourceFilter
 from scfg_sampler.sampling.moves.block._forest cimport (
@@ -32,7 +32,7 @@ cdef inline int32_t* _add_link(int32_t* link, int32_t pattern, int edge, int32_t
 @cython.final
 cdef class Matches:
     def __init__(self, State state not None, Forest forest not None, SourceFilter filter not None):
-        self.signer, self.forest, self.filter = state.signer, forest, filter
+        self.hasher, self.forest, self.filter = state.hasher, forest, filter
         self.patterns = Patterns(state, filter)
 
     cdef int find(self) except -1 nogil:
@@ -80,7 +80,7 @@ cdef class Matches:
         cdef int32_t* link = self.links.data() + self._n_link_cells
         cdef const Extension* extensions = self.extensions.data()
         cdef const Part* parts = self._parts.data()
-        cdef Text gap = self.signer.source_words(seam.left.source_end, seam.right.source_start)
+        cdef Text gap = self.hasher.source_words(seam.left.source_end, seam.right.source_start)
         for i in range(self.extended[a][LEFT].start, self.extended[a][LEFT].end):
             link = _add_link(link, extensions[i].pattern, edge, extensions[i].item, hole_b)
         for i in range(self.extended[b][RIGHT].start, self.extended[b][RIGHT].end):
@@ -96,7 +96,7 @@ cdef class Matches:
 
     cdef int _extend(self, int phrase, int side, const Seam* seam) except -1 nogil:
         # Two bare holes count as an extension of the left one.
-        cdef Text gap = self.signer.source_words(seam.left.source_end, seam.right.source_start)
+        cdef Text gap = self.hasher.source_words(seam.left.source_end, seam.right.source_start)
         cdef const Part* hole = &self._parts[self.first_item[phrase]]
         cdef const Part* part
         cdef const Part* left
@@ -126,7 +126,7 @@ cdef class Matches:
             start = self.forest.phrases[head.tails[n_chosen - 1]].span.source_end
         if n_chosen < head.arity:
             end = self.forest.phrases[head.tails[n_chosen]].span.source_start
-        cdef Text words = self.signer.source_words(start, end)
+        cdef Text words = self.hasher.source_words(start, end)
         append(&source, &words, 0)
         if end > head.span.source_start and not self.filter.has(<uint64_t>source.hash, EITHER):
             return 0
@@ -156,12 +156,12 @@ cdef class Matches:
             draft.n_holes += part.n_holes
         order_by_target(spans, head.arity, order)
         for i in range(head.arity):
-            words = self.signer.target_words(at, spans[order[i]].target_start)
+            words = self.hasher.target_words(at, spans[order[i]].target_start)
             append(&draft.target, &words, 0)
             part = &self.patterns.all[self._chosen[order[i]].pattern]
             at = spans[order[i]].target_end
             append(&draft.target, &part.target, holes_before[order[i]])
-        words = self.signer.target_words(at, head.span.target_end)
+        words = self.hasher.target_words(at, head.span.target_end)
         append(&draft.target, &words, 0)
 
         self._reserve(LINK_PARTS + head.arity)

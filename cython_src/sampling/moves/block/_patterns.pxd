@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
-from scfg_sampler.sampling._signature cimport Signer, Text
+from scfg_sampler.sampling._rule_hash cimport RuleHasher, Text
 from scfg_sampler.sampling.moves.block._filter cimport SourceFilter
 
 cdef enum:
@@ -41,7 +41,7 @@ cdef struct Joined:
 # The distinct patterns of one block, numbered as they come.
 @cython.final
 cdef class Patterns:
-    cdef Signer signer
+    cdef RuleHasher hasher
     cdef RuleTable table
     cdef SourceFilter filter
     cdef vector[Pattern] all  # longer than `size`

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.forest._decomposition cimport NONE
 from scfg_sampler.sampling._rule_table cimport CANDIDATE, Rule
-from scfg_sampler.sampling._signature cimport Text, append, key_of, nonterminal
+from scfg_sampler.sampling._rule_hash cimport Text, append, key_of, nonterminal
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.moves.block._filter cimport (
     MAX_SYMBOLS, PROPER_PART, WHOLE, SourceFilter,
@@ -20,7 +20,7 @@ cdef enum:
 @cython.final
 cdef class Patterns:
     def __init__(self, State state not None, SourceFilter filter not None):
-        self.signer, self.table, self.filter = state.signer, state.table, filter
+        self.hasher, self.table, self.filter = state.hasher, state.table, filter
         self.all.resize(2)
         self.all[HOLE] = Pattern(nonterminal(), nonterminal(), 0, NULL, 1, 1, 1)
 
@@ -40,18 +40,18 @@ cdef class Patterns:
         both.n_holes = a.n_holes + b.n_holes
         both.n_symbols = a.n_symbols + seam.right.source_start - seam.left.source_end + b.n_symbols
         if seam.left.source_end < seam.right.source_start:
-            gap = self.signer.source_words(seam.left.source_end, seam.right.source_start)
+            gap = self.hasher.source_words(seam.left.source_end, seam.right.source_start)
             append(&both.source, &gap, 0)
         append(&both.source, &b.source, 0)
         if seam.left.target_start > seam.right.target_start:
-            gap = self.signer.target_words(seam.right.target_end, seam.left.target_start)
+            gap = self.hasher.target_words(seam.right.target_end, seam.left.target_start)
             both.target = Text(0, 1, 0)
             append(&both.target, &b.target, a.n_holes)
             append(&both.target, &gap, 0)
             append(&both.target, &a.target, 0)
             return self.keep_draft()
         if seam.left.target_end < seam.right.target_start:
-            gap = self.signer.target_words(seam.left.target_end, seam.right.target_start)
+            gap = self.hasher.target_words(seam.left.target_end, seam.right.target_start)
             append(&both.target, &gap, 0)
         append(&both.target, &b.target, a.n_holes)
         return self.keep_draft()

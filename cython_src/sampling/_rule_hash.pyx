@@ -48,8 +48,8 @@ cdef class _Side:
 
 
 @cython.final
-cdef class Signer:
-    """Signs fragments of `corpus`. The counts are those of each word in the whole corpus."""
+cdef class RuleHasher:
+    """Hashes the rules of `corpus`. The counts are those of each word in the whole corpus."""
 
     def __init__(self, corpus, source_counts, target_counts):
         self.source = _Side(corpus.source, SOURCE_WORD, source_counts)

@@ -46,7 +46,7 @@ cdef inline void append(Text* text, const Text* more, unsigned int n_before) noe
     text.power *= more.power
 
 
-# What `Signer.key` gives. Only the target numbers its nonterminals.
+# What `RuleHasher.key` gives. Only the target numbers its nonterminals.
 cdef inline uint128_t key_of(const Text* source, const Text* target) noexcept nogil:
     return source.hash * side_factor() + target.hash
 
@@ -71,7 +71,7 @@ cdef class _Side:
 
 # A fragment of the loaded sentence is its span and its holes, in source order.
 @cython.final
-cdef class Signer:
+cdef class RuleHasher:
     cdef _Side source, target
     cdef vector[uint128_t] powers
     cdef vector[uint32_t] target_order
