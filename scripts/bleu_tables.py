@@ -14,7 +14,7 @@ from trials import PRUNED, RESCORED, SAMPLED, Bench
 from scfg_sampler.report.convergence import add_legend, new_figure, save_figure
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
-from scfg_sampler.translation.metrics.scoring import RESAMPLES, SEED
+from scfg_sampler.translation.metrics.settings import CompareSettings
 
 CORPORA = ["multi30k-de-en", "tanaka-ja-en", "pydocs-zh-en", "kftt30k-ja-en", "comtrans-de-en"]
 LEVEL = 0.05
@@ -40,10 +40,12 @@ class System:
     def p_value(self, other: "System") -> float:
         """By the paired bootstrap, in either direction. A sentence is drawn with all its seeds."""
         n_sentences = self.stats.shape[1]
-        draws = np.random.default_rng(SEED).integers(n_sentences, size=(RESAMPLES, n_sentences))
+        draws = np.random.default_rng(CompareSettings.seed).integers(
+            n_sentences, size=(CompareSettings.resamples, n_sentences)
+        )
         gaps = np.array([self._bleu_of(rows) - other._bleu_of(rows) for rows in draws])
         n_as_wide = np.sum(np.abs(gaps - gaps.mean()) >= abs(self.bleu - other.bleu))
-        return float((n_as_wide + 1) / (RESAMPLES + 1))
+        return float((n_as_wide + 1) / (CompareSettings.resamples + 1))
 
     def against(self, other: "System") -> str:
         p = self.p_value(other)

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import io
 import os
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from scfg_sampler.base.errors import InputError, option
 PathLike = str | os.PathLike[str]
 
 _BLOCK_BYTES = 1 << 18  # small enough to be parsed from the processor's cache
+# At the start of a line. The mark comes first in the pattern, since that makes the search fast.
+_BYTE_ORDER_MARKS = re.compile(b"%b(?<![^\n]...)(?:%b)*" % (codecs.BOM_UTF8, codecs.BOM_UTF8))
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,17 @@ class TextFile:
 
 
 def read_text(path: PathLike, encoding: str | None = "utf-8") -> TextFile:
-    """Reads a plain or compressed file, or a pipe. None is UTF-8 where no option can change it."""
+    """Reads a plain or compressed file, or a pipe.
+
+    An `encoding` of None is UTF-8, for a kind of file whose encoding the user cannot choose.
+    """
     name = os.fspath(path)
     with open_input(path) as file:
         stored = file.read()
     with _unpacking(io.BytesIO(stored), name) as stream:
         data = stream.read()
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text = data.decode(encoding or "utf-8")
     except LookupError:
         raise InputError(
             f"{option('encoding', encoding)} is unknown: try utf-8 or latin-1"
@@ -48,21 +54,32 @@ def read_text(path: PathLike, encoding: str | None = "utf-8") -> TextFile:
         ) from None
     if "\n" not in text and "\r" in text.strip():
         raise lone_returns(name)
-    return TextFile(name, text.encode(), hashlib.sha256(stored).hexdigest())
+    return TextFile(
+        name, without_byte_order_marks(text.encode()), hashlib.sha256(stored).hexdigest()
+    )
 
 
 def read_blocks(path: PathLike) -> Generator[bytes, None, None]:
     """A plain or compressed file too large to hold, as runs of whole lines that end with LF."""
     name = os.fspath(path)
     with open_input(path) as file, _unpacking(file, name) as stream:
-        block = (stream.read(_BLOCK_BYTES) + stream.readline()).removeprefix(codecs.BOM_UTF8)
+
+        def next_block() -> bytes:
+            return without_byte_order_marks(stream.read(_BLOCK_BYTES) + stream.readline())
+
+        block = next_block()
         if b"\n" not in block and b"\r" in block.strip():
             raise lone_returns(name)
         if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise InputError(f"{name}, line 1: the text is UTF-16. Save it as UTF-8.")
         while block:
             yield block if block.endswith(b"\n") else block + b"\n"
-            block = stream.read(_BLOCK_BYTES) + stream.readline()
+            block = next_block()
+
+
+def without_byte_order_marks(lines: bytes) -> bytes:
+    """UTF-8 text less the marks that begin its lines. Joined files have one for each part."""
+    return _BYTE_ORDER_MARKS.sub(b"", lines)
 
 
 def open_input(path: PathLike) -> io.BufferedReader:

@@ -5,16 +5,10 @@ import json
 from dataclasses import asdict
 
 from scfg_sampler.cli.common import add_encoding_argument, check_distinct, input_path, table_lines
+from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.text.references import read_parallel
-from scfg_sampler.translation.metrics.scoring import (
-    METRICS,
-    RESAMPLES,
-    SEED,
-    TOKENIZERS,
-    Score,
-    compare,
-    score,
-)
+from scfg_sampler.translation.metrics.scoring import Score, compare, score
+from scfg_sampler.translation.metrics.settings import CompareSettings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,22 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="REF",
         help="one file for each reference translation",
     )
-    add(
-        "--metrics",
-        default=",".join(METRICS),
-        metavar="LIST",
-        help="with commas between (default: %(default)s)",
-    )
-    add(
-        "--tokenize",
-        choices=TOKENIZERS,
-        default="none",
-        help="BLEU's tokeniser; give 13a for untokenised text (default: %(default)s)",
-    )
-    for option, default in {"--resamples": RESAMPLES, "--seed": SEED}.items():
-        add(
-            option, type=int, default=default, metavar="N", help=f"of the test (default: {default})"
-        )
+    add_options(parser, CompareSettings.keywords())
     add("--json", action="store_true", help="print JSON, with unrounded figures")
     add_encoding_argument(parser)
 
@@ -59,14 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     names = arguments.systems
     check_distinct(names)
+    settings = CompareSettings(**given_options(arguments, CompareSettings.keywords()))
     texts = read_parallel([*map(input_path, names), *arguments.references], arguments.encoding)
     systems, references = dict(zip(names, texts, strict=False)), texts[len(names) :]
-    options = {"metrics": arguments.metrics.lower().split(","), "tokenize": arguments.tokenize}
     if len(names) == 1:
-        scores = {names[0]: score(texts[0], references, **options)}
+        scores = {names[0]: score(texts[0], references, settings=settings)}
     else:
-        options |= {"resamples": arguments.resamples, "seed": arguments.seed}
-        scores = compare(systems, references, **options)
+        scores = compare(systems, references, settings=settings)
 
     first = scores[names[0]].values()
     if arguments.json:
@@ -84,5 +62,6 @@ def _table(scores: dict[str, dict[str, Score]]) -> list[str]:
         rows.append([name])
         for each in by_metric.values():
             p_value = "-" if each.p_value is None else f"{each.p_value:.4f}"
-            rows[-1] += [f"{each.value:.2f} ± {each.interval:.2f}", p_value]
+            interval = "" if each.interval is None else f" ± {each.interval:.2f}"
+            rows[-1] += [f"{each.value:.2f}{interval}", p_value]
     return table_lines(rows)

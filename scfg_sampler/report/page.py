@@ -112,26 +112,41 @@ def _bleu(results: Sequence[Mapping[str, Any]], signature: str) -> str:
             "<p>A sampling run translates nothing. <code>scfg experiment</code> tunes and tests "
             "grammars, and its report has their BLEU.</p>"
         )
-    scale = 100 / max(1, *(row["test_bleu"] + row["test_interval"] for row in results))
+    scale = 100 / max(1, *(row["test_bleu"] + (row["test_interval"] or 0) for row in results))
     rows = [
         [
             escape(row["system"]),
             f"{row['rules']:,}",
             f"{row['dev_bleu']:.2f}",
-            f"<b>{row['test_bleu']:.2f}</b> ± {row['test_interval']:.2f}",
-            f'<div class="bar"><i style="width:{scale * row["test_bleu"]:.1f}%"></i>'
-            f'<u style="left:{scale * max(0, row["test_bleu"] - row["test_interval"]):.1f}%;'
-            f'width:{scale * 2 * row["test_interval"]:.1f}%"></u></div>',
-            "baseline" if row["p_value"] is None else f"{row['p_value']:.4f}",
+            *_test_bleu(row["test_bleu"], row["test_interval"], scale),
+            "baseline" if row is results[0] else _p_value(row["p_value"]),
             f"{row['cpu_seconds']:,.1f}",
         ]
         for row in results
     ]
-    return _table(["system", "rules", "dev BLEU", "test BLEU", "", "p", "CPU seconds"], rows) + (
-        '<p class="small">± is half the 95% bootstrap interval, and p is of the difference from '
-        "the first system. Neither covers the spread between seeds. "
-        f"<code>{escape(signature)}</code></p>"
+    note = (
+        "The test set has too few sentences for an interval or a p-value."
+        if results[0]["test_interval"] is None
+        else "± is half the 95% bootstrap interval, and p is of the difference from the first "
+        "system. Neither covers the spread between seeds."
     )
+    return _table(["system", "rules", "dev BLEU", "test BLEU", "", "p", "CPU seconds"], rows) + (
+        f'<p class="small">{note} <code>{escape(signature)}</code></p>'
+    )
+
+
+def _test_bleu(bleu: float, interval: float | None, scale: float) -> tuple[str, str]:
+    """Two cells: the figure, and its bar, in which a point of BLEU is `scale` percent wide."""
+    figure, bar = f"<b>{bleu:.2f}</b>", f'<i style="width:{scale * bleu:.1f}%"></i>'
+    if interval is not None:
+        figure += f" ± {interval:.2f}"
+        left, width = scale * max(0, bleu - interval), scale * 2 * interval
+        bar += f'<u style="left:{left:.1f}%;width:{width:.1f}%"></u>'
+    return figure, f'<div class="bar">{bar}</div>'
+
+
+def _p_value(p_value: float | None) -> str:
+    return "–" if p_value is None else f"{p_value:.4f}"
 
 
 def _convergence(traces: Mapping[str, Trace]) -> str:

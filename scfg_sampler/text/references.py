@@ -1,7 +1,7 @@
 """Texts that match line for line: a source and its references, or translations and theirs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from scfg_sampler.base.errors import InputError
@@ -10,7 +10,7 @@ from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.text.sentences import read_sentences
 
 Text = Sequence[str]
-"""A tokenised sentence for each line."""
+"""A sentence for each line."""
 
 
 def read_parallel(paths: Sequence[PathLike], encoding: str = "utf-8") -> list[list[str]]:
@@ -39,6 +39,14 @@ def check_references(name: str, text: Text, references: Sequence[Text]) -> None:
     _check_lengths([(name, text), *numbered])
     if not any(line.strip() for reference in references for line in reference):
         raise InputError("the references hold no words. Give a translation on each line.")
+
+
+def real_references(references: Sequence[Text]) -> Iterator[list[str]]:
+    """Each sentence's references. A blank line is no reference.
+
+    A sentence that has none gets an empty list, and its translation must count for nothing.
+    """
+    return ([line for line in lines if line.strip()] for lines in zip(*references, strict=True))
 
 
 def _check_lengths(texts: Sequence[tuple[str, Text]]) -> None:

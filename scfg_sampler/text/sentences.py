@@ -4,7 +4,7 @@ from scfg_sampler.base.files import PathLike, read_text
 
 
 def read_sentences(path: PathLike, encoding: str | None = "utf-8") -> list[str]:
-    """Each line of a tokenised text, with one space between its words."""
+    """Each line of a text file, with one space between its words."""
     lines = read_text(path, encoding).utf8.split(b"\n")
     if not lines[-1]:
         lines.pop()

@@ -18,7 +18,8 @@ class Tokenizer:
 
         moses = self._moses = MosesTokenizer(language)
         # sacremoses would build these sets at each full stop, and try the 50,000 rare Han
-        # characters one by one at each space.
+        # characters one by one at each space. These attributes are not promised to last, so
+        # pyproject.toml bounds its version.
         moses.islower = frozenset(moses.IsLower).issuperset
         alphabet, letters = frozenset(moses.IsAlpha), _ranges(moses.IsAlnum)
         moses.isanyalpha = lambda text: not alphabet.isdisjoint(text)

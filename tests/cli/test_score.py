@@ -27,7 +27,22 @@ def test_one_system_from_standard_input():
         assert phrase in printed
 
 
+def test_too_few_sentences_are_not_tested(capsys):
+    assert main(["score", "worse", "saved", "-r", "ref", "--metrics", "bleu"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[2].split() == ["saved", "100.00", "-"]
+
+
+def test_joined_files_with_byte_order_marks(capsys):
+    Path("joined").write_text("".join(f"\ufeff{line}\n" for line in TEXT.splitlines()), "utf-8")
+    assert main(["score", "ref", "-r", "joined"]) == 0
+    assert "BLEU = 100.00" in capsys.readouterr().out
+
+
 def test_several_systems_and_references(capsys):
+    for path in map(Path, ["ref", "worse"]):
+        path.write_text(10 * path.read_text())
+    Path("saved").write_bytes(10 * Path("saved").read_bytes().removesuffix(b"\r\n") + b"\r\n")
     command = ["score", "worse", "saved", "-r", "ref", "-r", "saved", "--resamples", "20"]
     assert main(command) == 0
     lines = capsys.readouterr().out.splitlines()

@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -8,13 +9,14 @@ import sacrebleu
 
 from scfg_sampler import InputError
 from scfg_sampler.translation.metrics.scoring import bleu, compare, score
+from scfg_sampler.translation.metrics.settings import CompareSettings
 
 
 def noisy(share, seed):
     """One text, with a share of its words replaced."""
     words = np.random.default_rng(0).integers(30, size=(40, 8))
     words[np.random.default_rng(seed).random(words.shape) < share] = 30 + seed
-    return [" ".join(f"w{word}" for word in line) + " end." for line in words]
+    return [" ".join(f"w{word}" for word in line) + " end, ." for line in words]
 
 
 REFERENCES = [noisy(0, 1), noisy(0.1, 2)]
@@ -29,7 +31,7 @@ def test_scores_are_sacrebleus_on_the_tokenised_text():
     assert scores["chrf"].value == sacrebleu.corpus_chrf(text, REFERENCES).score
     assert scores["ter"].value == sacrebleu.corpus_ter(text, REFERENCES).score
     assert "nrefs:2|case:mixed|eff:no|tok:none" in scores["bleu"].signature
-    assert score(text, REFERENCES, metrics=["bleu"], tokenize="13a")["bleu"].value > expected
+    assert bleu(text, REFERENCES, tokenize="13a") > expected
 
 
 def test_the_paired_test_is_that_of_sacrebleus_command(tmp_path):
@@ -60,7 +62,7 @@ def test_the_seed_alone_decides_the_test(monkeypatch):
 
 def test_a_test_too_large_for_memory_is_refused():
     text = 50 * SYSTEMS["base"]
-    with pytest.raises(InputError, match=r"2,000 sentences .* --resamples 50000 or less"):
+    with pytest.raises(InputError, match=r"2,000 sentences .* resamples=50000 or less"):
         compare({"a": text, "b": text}, [text], resamples=50_001)
 
 
@@ -85,3 +87,84 @@ def test_texts_that_do_not_match_are_refused(text, references, phrase):
         score(text, references)
     with pytest.raises(InputError, match=phrase):
         compare({"system": text}, references)
+
+
+@pytest.mark.parametrize(("n_sentences", "is_tested"), [(1, False), (19, False), (20, True)])
+def test_too_few_sentences_get_no_interval_and_no_p(n_sentences, is_tested):
+    # Sentences without a reference do not make up the number.
+    reference = REFERENCES[0][:n_sentences] + [""] * (40 - n_sentences)
+    scores = compare(SYSTEMS, [reference], resamples=20)["better"]
+    assert scores["bleu"].value == bleu(SYSTEMS["better"], [reference])
+    for each in scores.values():
+        said = [each.interval is not None, each.p_value is not None, "bs:" in each.signature]
+        assert said == 3 * [is_tested]
+
+
+def test_a_blank_line_is_no_reference():
+    whole = 10 * ["the cat sat on the mat", "a dog ran in the park today"]
+    partial, text = 10 * [whole[0], " "], 10 * [whole[0], "a dog"]
+    alone = score(text, [whole])
+    assert alone["bleu"].value == pytest.approx(53.53, abs=0.005)
+    for references in ([whole, partial], [partial, whole]):
+        for scores in (score(text, references), compare({"a": text}, references)["a"]):
+            for key, each in scores.items():
+                assert each.value == alone[key].value
+                assert each.signature.startswith("nrefs:var|")
+
+
+def test_a_sentence_without_a_reference_is_left_out(caplog):
+    with caplog.at_level(logging.WARNING):
+        assert bleu(["a b c d", "e f g h"], [["a b c d", ""]]) == pytest.approx(100)
+    assert "1 of 2, the first on line 2" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("reference", "tokenizer"),
+    [
+        ("Mr. Li came home , and the cat sat on the mat .", "none"),
+        ("the cat sat on the mat", "none"),
+        ("Mr. Li came home, and the cat sat on the mat.", "13a"),
+        ('He said "the cat sat on the mat."', "13a"),
+        ("Où est le chat, mon ami ? Il dort !", "13a"),
+        ("बिल्ली चटाई पर बैठी थी।", "13a"),
+        (
+            "They went to see the old temple of 東大寺大仏殿 in Nara on a rainy day in June .",
+            "none",
+        ),
+        ("我 今天 去 学校 看书 。", "none"),
+        ("我今天去学校看书。", "zh"),
+        ("我今天去学校看书", "zh"),
+        ("调用 print 函数，返回 None。", "zh"),
+        ("私 は 今日 学校 で 本 を 読み ます 。", "none"),
+        ("私は今日学校で本を読みます。", "char"),
+        ("วันนี้ ฉัน ไป อ่าน หนังสือ ที่ โรงเรียน", "none"),
+        ("วันนี้ฉันไปอ่านหนังสือที่โรงเรียน", "char"),
+    ],
+)
+def test_the_tokeniser_suits_the_text(reference, tokenizer):
+    text = [reference[1:]]
+    found = score(text, [[reference]])["bleu"]
+    expected = sacrebleu.corpus_bleu(text, [[reference]], tokenize=tokenizer).score
+    assert found.value == bleu(text, [[reference]]) == expected > 50
+    assert f"|tok:{tokenizer}|" in found.signature
+
+
+def test_raw_text_and_tokens_are_brought_to_one_form():
+    raw, tokens = ["The cat sat, and slept."], ["The cat sat , and slept ."]
+    assert bleu(raw, [tokens]) == bleu(tokens, [raw]) == pytest.approx(100)
+    assert bleu(raw, [tokens], tokenize="none") < 50
+
+
+def test_ter_counts_the_characters_of_unspaced_chinese():
+    ter = score(["我明天去学校看书。"], [["我今天去学校看书。"]])["ter"]
+    assert ter.value == pytest.approx(100 / 9)
+    assert "asian:yes" in ter.signature
+
+
+def test_case_is_ignored_on_request_and_the_signature_says_so():
+    systems = {"upper": [line.upper() for line in REFERENCES[0]]}
+    settings = CompareSettings(metrics=["bleu", "chrf"], resamples=20)
+    for each in compare(systems, REFERENCES, settings=settings, lowercase=True)["upper"].values():
+        assert each.value == pytest.approx(100)
+        assert "|case:lc|" in each.signature
+    assert bleu(systems["upper"], REFERENCES, settings=settings) < 10

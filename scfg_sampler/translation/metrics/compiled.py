@@ -1,6 +1,7 @@
 """sacrebleu's metrics, with their loops over words and characters compiled.
 
 Tokenising, the formulas and the signatures stay sacrebleu's. Only its default orders are served.
+sacrebleu has no public hook for a sentence's statistics, so pyproject.toml bounds its version.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from scfg_sampler.translation.metrics._ter import count_edits
 
 
 class _KeepsTexts:
-    """sacrebleu would hold the n-grams of all references at once."""
+    """Keeps each reference as text, since the n-grams of all of them take much memory."""
 
     def _extract_reference_info(self, refs: Sequence[str]) -> dict[str, Any]:
         return {"texts": refs}
