@@ -1,10 +1,13 @@
-"""Putting off SIGINT and SIGTERM until work can be saved."""
+"""Putting off the signals that stop a job until its work can be saved."""
 
 import signal
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# SIGUSR1 is for Open MPI's mpirun, which passes it on, but follows the others with SIGKILL.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1)
 
 # A launcher may pass one signal on twice, so only a later one means that the user insists.
 _REPEAT_SECONDS = 1
@@ -20,7 +23,10 @@ class Stopped(KeyboardInterrupt):
 
 @contextmanager
 def deferred_signals(enabled: bool = True) -> Iterator[list[int]]:
-    """A list that gets the number of each signal. A second Ctrl-C interrupts as usual."""
+    """Within the block, each of `STOP_SIGNALS` only adds its number to the list that is yielded.
+
+    A second Ctrl-C interrupts as usual.
+    """
     received: list[int] = []
     first_time = 0.0
 
@@ -34,7 +40,7 @@ def deferred_signals(enabled: bool = True) -> Iterator[list[int]]:
 
     # Python lets only the main thread handle signals.
     enabled &= threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if enabled else ()
+    numbers = STOP_SIGNALS if enabled else ()
     before = {number: signal.signal(number, note) for number in numbers}
     try:
         yield received

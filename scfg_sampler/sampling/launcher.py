@@ -1,6 +1,5 @@
 """Joins the processes that mpirun or srun started."""
 
-import os
 import signal
 import sys
 import time
@@ -10,19 +9,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.sampling.launches import Launch, find_launch
 from scfg_sampler.sampling.ranks import Ranks
 
 if TYPE_CHECKING:
     from scfg_sampler.sampling.mpi import MpiRanks
 
-# Where Open MPI, MPICH and its kin, MVAPICH and srun put the number of processes and the rank.
-# A Slurm batch script has SLURM_NTASKS too, but only a step under srun has SLURM_STEP_NUM_TASKS.
-_VARIABLES = {
-    "OMPI_COMM_WORLD_SIZE": "OMPI_COMM_WORLD_RANK",
-    "PMI_SIZE": "PMI_RANK",
-    "MV2_COMM_WORLD_SIZE": "MV2_COMM_WORLD_RANK",
-    "SLURM_STEP_NUM_TASKS": "SLURM_PROCID",
-}
+_SERIAL_ADVICE = "To run by itself, without MPI, put SCFG_SERIAL=1 before the command."
 
 
 @contextmanager
@@ -31,21 +24,23 @@ def launched_ranks() -> Iterator[Ranks]:
 
     Without a launcher there is one rank, and no MPI library is needed.
     """
-    name = next((name for name in _VARIABLES if name in os.environ), None)
-    if name is None or int(os.environ[name]) == 1:
+    launch = find_launch()
+    if launch is None:
         yield Ranks()
         return
     try:
-        ranks = _join(int(os.environ[name]))
+        ranks = _join(launch)
     except InputError:
-        if int(os.environ.get(_VARIABLES[name], 0)) == 0:
+        if launch.rank == 0:
             raise
         # A launcher may end the job when one process fails, so the one that says why goes first.
         time.sleep(2)
         sys.exit(2)
 
     if ranks.rank:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # between runs, the root decides
+        # Between runs, the root decides. SIGTERM is left alone: a launcher ends a job with it.
+        for number in (signal.SIGINT, signal.SIGUSR1):
+            signal.signal(number, signal.SIG_IGN)
         try:
             ranks.serve()
         except BaseException as error:
@@ -64,19 +59,19 @@ def launched_ranks() -> Iterator[Ranks]:
         ranks.dismiss()
 
 
-def _join(n_launched: int) -> "MpiRanks":
+def _join(launch: Launch) -> "MpiRanks":
     try:
         from scfg_sampler.sampling.mpi import MPI, MpiRanks  # type: ignore[attr-defined]
     except (ImportError, RuntimeError) as error:
         raise InputError(
-            f"{n_launched} processes were launched, but no MPI library can be loaded "
-            f"({str(error).splitlines()[0]}). Load your cluster's MPI, or run pip install mpich."
+            f"{launch}, but no MPI library can be loaded ({str(error).splitlines()[0]}). "
+            f"Load your cluster's MPI, or run pip install mpich. {_SERIAL_ADVICE}"
         ) from None
-    if MPI.COMM_WORLD.size != n_launched:
+    if MPI.COMM_WORLD.size == 1:
         raise InputError(
-            f"{n_launched} processes were launched, but each believes that it is alone: the "
-            f"launcher does not match the MPI library, {MPI.get_vendor()[0]}. Use that library's "
-            "own mpirun, or srun with the right --mpi."
+            f"{launch}, but MPI finds it alone. If it is one of several, the launcher does not "
+            f"match the MPI library, {MPI.get_vendor()[0]}: use that library's own mpirun, or "
+            f"srun with the right --mpi. {_SERIAL_ADVICE}"
         )
     ranks = MpiRanks(MPI.COMM_WORLD)
     if any(arguments != sys.argv[1:] for arguments in ranks.all_gather(sys.argv[1:])):

@@ -26,6 +26,8 @@ def _wait(is_done: Callable[[], object]) -> None:
 
 
 class MpiRanks(Ranks):
+    """The processes of an MPI communicator."""
+
     def __init__(self, comm: MPI.Intracomm) -> None:
         self.comm = comm
         self.rank, self.size = comm.rank, comm.size
@@ -44,7 +46,7 @@ class MpiRanks(Ranks):
         self.is_mid_job = False
 
     def serve(self) -> None:
-        """Assists the root in each of its teams, until it calls `dismiss`."""
+        """On a rank other than 0: takes part in each run that rank 0 starts, until `dismiss`."""
         no_order: Any = None
         while order := self.all_gather(no_order)[0]:
             most, assist = order
@@ -54,6 +56,7 @@ class MpiRanks(Ranks):
             comm.Free()
 
     def dismiss(self) -> None:
+        """On rank 0: tells the other ranks that no more runs will come."""
         self.all_gather(None)
 
     def abort(self, status: int) -> None:

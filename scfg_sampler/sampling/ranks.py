@@ -17,11 +17,14 @@ class Ranks:
 
     @contextmanager
     def team(self, most: int, assist: Callable[["Ranks"], None]) -> Iterator["Ranks"]:
-        """Called on the root alone: up to `most` ranks, of which the others run `assist`."""
+        """The first `most` ranks, for one run. The root calls this, and the others run `assist`."""
         yield self
 
     def scatter(self, make: Callable[[int], T] | None) -> T:
-        """The root's `make(rank)` on each rank. It holds only one other rank's at a time."""
+        """Gives each rank the result of `make(rank)`. Ranks other than the root pass None.
+
+        The root makes and sends them one at a time, to save memory.
+        """
         assert make is not None
         return make(0)
 
@@ -30,7 +33,7 @@ class Ranks:
         yield make()
 
     def all_gather(self, item: T) -> list[T]:
-        """Every rank's item. For small ones."""
+        """Gives every rank the items of all, in order of rank. They should be small."""
         return [item]
 
     def exchange(self, buffer: Bytes, unit: int) -> Iterator[Bytes]:

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import signal
 import sys
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.shares import work_bounds
 
 from support.pairs import random_corpus
-from support.processes import SAMPLE, mpirun, run, write_bitext
+from support.processes import SAMPLE, mpirun, run, start, wait_for, write_bitext
 from support.shared import ROOT
 
 CORPUS = demo_corpus(200)
@@ -91,6 +92,30 @@ def test_more_ranks_than_sentences_and_several_runs_in_one_program():
     assert list(map(int, program(3, "two_runs").stdout.split())) == expected
 
 
+@pytest.mark.parametrize("n_ranks", [0, 2])
+def test_sigusr1_saves_a_checkpoint_and_stops(n_ranks):
+    options = ["--bitext=in", "--out=run", "--iters=1000000", "--checkpoint-every=999"]
+    with start(*mpirun(n_ranks), *SAMPLE, *options) as process:
+        wait_for(Path("run/trace.tsv").exists, process)
+        process.send_signal(signal.SIGUSR1)
+        log = process.communicate(timeout=60)[1]
+    saved = load_checkpoint(Path("run/checkpoint.npz")).trace[-1].iteration
+    assert log.count(f"stopped at iteration {saved}. ") == 1
+    assert process.returncode == 128 + signal.SIGUSR1
+
+
+def test_assisting_ranks_survive_sigusr1_between_runs():
+    done = program(3, "signal_between_runs")
+    assert (done.returncode, done.stdout) == (0, "2 3\n"), done.stderr
+
+
+def test_a_launcher_that_gives_no_size_makes_one_parallel_run():
+    done = run(*mpirun(2), "-pmi-port", *SAMPLE, "--bitext=in", "--iters=2")
+    assert done.returncode == 0, done.stderr
+    [record] = Path("runs").glob("*/run.json")
+    assert json.loads(record.read_text())["ranks"] == 2
+
+
 @pytest.mark.parametrize("victim", [0, 2])
 def test_an_error_ends_the_job_with_one_message(victim):
     done = program(3, "fail", "error", victim)
@@ -117,13 +142,23 @@ def test_ranks_with_different_options_are_refused():
     assert (done.returncode, done.stderr.count("different options")) == (2, 1)
 
 
-def test_a_launcher_of_another_mpi_is_refused():
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"OMPI_COMM_WORLD_SIZE": "4", "OMPI_COMM_WORLD_RANK": "0"},
+        {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0"},
+        {"PALS_RANKID": "0"},
+    ],
+)
+def test_a_launcher_of_another_mpi_is_refused_with_a_way_out(variables):
     mpirun(1)
-    open_mpi = {"OMPI_COMM_WORLD_SIZE": "4", "OMPI_COMM_WORLD_RANK": "0"}
-    done = run(*SAMPLE, env=os.environ | open_mpi)
+    command = [*SAMPLE, "--bitext=in", "--iters=1"]
+    done = run(*command, env=os.environ | variables, start_new_session=True)
     assert done.returncode == 2
     assert "launcher does not match the MPI library" in done.stderr
     assert not Path("runs").exists()
+    assert "SCFG_SERIAL=1" in done.stderr
+    assert run(*command, env=os.environ | variables | {"SCFG_SERIAL": "1"}).returncode == 0
 
 
 def test_only_a_parallel_run_needs_an_mpi_library(monkeypatch):

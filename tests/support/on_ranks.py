@@ -59,6 +59,19 @@ def two_runs():
             print(sample(demo_corpus(n_pairs), iters=2, ranks=ranks).trace[0].rule_tokens)
 
 
+def signal_between_runs():
+    with launched_ranks() as ranks:
+        with ranks.team(ranks.size, tell_process_id) as team:
+            others = team.all_gather(None)[1:]
+        for process_id in others:
+            os.kill(process_id, signal.SIGUSR1)
+        print(len(others), len(sample(demo_corpus(9), iters=2, ranks=ranks).trace))
+
+
+def tell_process_id(ranks):
+    ranks.all_gather(os.getpid())
+
+
 def fail(how, victim):
     sweep = Chain.sweep
 
