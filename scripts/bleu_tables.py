@@ -11,7 +11,8 @@ from corpora import DOCS, add_run_arguments, print_table
 from matplotlib.axes import Axes
 from trials import PRUNED, RESCORED, SAMPLED, Bench
 
-from scfg_sampler.report.convergence import add_legend, new_figure, save_figure
+from scfg_sampler.report.convergence import add_legend, new_figure
+from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
 from scfg_sampler.translation.metrics.settings import CompareSettings

@@ -15,7 +15,8 @@ from neural_trials import SAMPLER, TASKS, TRANSLATION, Bench
 
 from scfg_sampler import bleu
 from scfg_sampler.neural.settings import DECODERS, SIZES
-from scfg_sampler.report.convergence import add_legend, new_figure, save_figure
+from scfg_sampler.report.convergence import add_legend, new_figure
+from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.trees.baselines import BASELINES
 
 PRESETS = {

@@ -12,8 +12,8 @@ from scfg_sampler.report.convergence import (
     draw_panel,
     new_figure,
     plot_runs,
-    save_figure,
 )
+from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.report.labels import run_labels
 from scfg_sampler.report.traces import Trace, read_trace
 

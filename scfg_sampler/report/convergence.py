@@ -4,31 +4,28 @@ Matplotlib takes longer to import than all the rest, so each function imports wh
 A bare Figure needs no display.
 """
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import logging
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range, option
+from scfg_sampler.base import _keywords as keywords
+from scfg_sampler.base.errors import InputError, check_range, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.report.labels import run_labels, shared_title
-from scfg_sampler.report.traces import COLUMNS, Trace, read_traces
+from scfg_sampler.base.options import takes
+from scfg_sampler.report.figure_files import save_figure
+from scfg_sampler.report.labels import likelihood_caveat, run_labels, shared_title
+from scfg_sampler.report.plot_settings import PANELS, X_AXES, PlotSettings
+from scfg_sampler.report.traces import COLUMNS, NoTraceYet, Trace, read_traces
 from scfg_sampler.sampling.trace import TraceRow
-from scfg_sampler.storage.outputs import check_output, is_stream, replacing
+from scfg_sampler.storage.outputs import check_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Each gives a column of the trace, and the words on its axis.
-PANELS = {
-    "likelihood": ("log_likelihood", "log-likelihood"),
-    "tokens": ("rule_tokens", "rule tokens (uses)"),
-    "types": ("rule_types", "rule types (distinct rules)"),
-}
-X_AXES = {"iteration": ("iteration", "iteration"), "time": ("seconds", "seconds in sweeps")}
-FORMATS = ("png", "svg", "pdf")
+logger = logging.getLogger(__name__)
 
 # Okabe and Ito's colours, without the yellow that vanishes on paper. The lengths of the three
 # cycles are such that dashes and marker alone tell 28 runs apart.
@@ -44,42 +41,68 @@ _PANEL_INCHES = (3.9, 3.1)
 _PLAIN_TEXT = {"parse_math": False, "usetex": False}
 
 
+@takes(PlotSettings)
 def plot_runs(
     runs: Sequence[PathLike | Trace],
     out: PathLike | None = None,
     *,
-    by: str | Sequence[str] = "iteration",
-    panels: str | Sequence[str] = tuple(PANELS),
-    skip: int = 0,
     labels: Sequence[str] | None = None,
-    title: str | None = None,
-    format: str | None = None,
+    settings: PlotSettings | None = None,
+    **options: Unpack[keywords.PlotSettings],
 ) -> "Figure":
-    """Overlays run folders or trace files, and saves the figure if `out` is given.
+    """Overlays run folders, experiments or trace files, and saves the figure if `out` is given.
 
-    There is a panel for each of `panels` and each of `by`. The lines start at iteration `skip`.
+    `labels` has one for each run, where an experiment is a run for each sampled system.
     """
-    traces = read_traces(runs)
-    x_axes, panels = _chosen(option("by"), by, X_AXES), _chosen(option("panels"), panels, PANELS)
-    if not traces:
-        raise InputError("there is no run to plot. Give a run folder or a trace.tsv.")
-    if labels is not None and len(labels) != len(traces):
-        raise InputError(
-            f"{option('labels')} has {len(labels)} for {len(traces)} runs. Give one for each."
-        )
+    settings = PlotSettings.of(settings, options)
+    traces, labels = started_runs(runs, labels)
+    x_axes, panels, skip = settings.by, settings.panels, settings.skip
     check_range(option("skip"), skip, 0, max(trace.last_iteration for trace in traces))
     if out is not None:
         check_output(out, [file for trace in traces for file in trace.files])
+    for trace in traces:
+        if trace.last_iteration < skip:
+            logger.warning(
+                f"{trace.name} ends at iteration {trace.last_iteration}, "
+                f"before {option('skip', skip)}."
+            )
 
     shape = (len(x_axes), len(panels)) if len(panels) > 1 else (1, len(x_axes))
-    figure, grid = new_figure(*shape, shared_title(traces) if title is None else title)
+    title = shared_title(traces) if settings.title is None else settings.title
+    figure, grid = new_figure(*shape, title)
     for axes, (x, y) in zip(grid, [(x, y) for x in x_axes for y in panels], strict=True):
         draw_panel(axes, traces, x, y, skip)
     if labels is not None or len(traces) > 1:
         add_legend(figure, run_labels(traces) if labels is None else labels)
     if out is not None:
-        save_figure(figure, out, format)
+        save_figure(figure, out, settings.format)
     return figure
+
+
+def started_runs(
+    runs: Sequence[PathLike | Trace], labels: Sequence[str] | None = None
+) -> tuple[list[Trace], list[str] | None]:
+    """The traces of the runs, and their labels. A run with no trace yet is left out of both."""
+    found: list[Trace | NoTraceYet] = []
+    for run in runs if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]:
+        try:
+            found += read_traces([run])
+        except NoTraceYet as error:
+            found.append(error)
+    if not found:
+        raise InputError("there is no run to plot. Give a run folder or a trace.tsv.")
+    labels = [labels] if isinstance(labels, str) else labels
+    if labels is not None and len(labels) != len(found):
+        raise InputError(
+            f"{option('labels')} has {len(labels)} for {len(found)} runs. Give one for each."
+        )
+    started = {index: each for index, each in enumerate(found) if isinstance(each, Trace)}
+    for each in found:
+        if isinstance(each, NoTraceYet):
+            if not started:
+                raise each
+            logger.warning(f"Left out: {each}")
+    return list(started.values()), None if labels is None else [labels[i] for i in started]
 
 
 def plot_convergence(trace: Sequence[TraceRow], title: str, path: PathLike) -> None:
@@ -103,7 +126,7 @@ def new_figure(n_rows: int, n_columns: int, title: str = "") -> tuple["Figure", 
 
 
 def draw_panel(axes: "Axes", traces: Sequence[Trace], by: str, panel: str, skip: int = 0) -> None:
-    """A line for each trace, styled by its place in `traces`."""
+    """Draws a line for each trace. Its place in `traces` decides its style."""
     from matplotlib.ticker import MaxNLocator
 
     (x, x_name), (y, y_name) = X_AXES[by], PANELS[panel]
@@ -115,6 +138,8 @@ def draw_panel(axes: "Axes", traces: Sequence[Trace], by: str, panel: str, skip:
         style = _style(index, len(traces), len(rows))
         axes.plot(trace.columns[x][rows], trace.columns[y][rows], **style)
     axes.set(xlabel=x_name, ylabel=y_name)
+    if panel == "likelihood" and (caveat := likelihood_caveat(traces)):
+        axes.set_title(caveat, color="#B00020", fontsize="medium")
     for axis, column in ((axes.xaxis, x), (axes.yaxis, y)):
         is_whole = column not in ("seconds", "log_likelihood")
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=1))
@@ -145,27 +170,6 @@ def add_legend(figure: "Figure", labels: Sequence[str]) -> None:
     figure.set_size_inches(max(width, figure.get_figwidth()), figure.get_figheight() + height)
 
 
-def save_figure(figure: "Figure", out: PathLike, format: str | None = None, dpi: int = 150) -> None:
-    """The format is by default that of the name's suffix, and PNG for a pipe."""
-    from matplotlib import rc_context
-
-    if format is None:
-        format = Path(out).suffix[1:].lower() or ("png" if is_stream(out) else "")
-        if format not in FORMATS:
-            raise InputError(f"{out} names no format. End {option('out')} with .png, .svg or .pdf.")
-    check_choice(option("format"), format, FORMATS)
-    # Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
-    with rc_context({"pdf.fonttype": 42}), replacing(out) as stream:
-        figure.savefig(stream, format=format, dpi=dpi)
-
-
-def _chosen(what: str, given: str | Sequence[str], choices: dict[str, Any]) -> list[str]:
-    names = given.split(",") if isinstance(given, str) else list(given)
-    for name in names or [""]:
-        check_choice(what, name, choices)
-    return list(dict.fromkeys(names))
-
-
 def _style(index: int, n_lines: int, n_points: int) -> dict[str, Any]:
     step = max(1, n_points // _MARKERS_PER_LINE)
     return {
@@ -181,5 +185,5 @@ def _style(index: int, n_lines: int, n_points: int) -> dict[str, Any]:
 
 
 def _printable(text: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, or control characters, which no font has."""
+    """Replaces what no font has: control characters, and a name's bytes that are not UTF-8."""
     return "".join(each if each.isprintable() or each == "\n" else "\ufffd" for each in text)

@@ -29,7 +29,7 @@ _GO_ON = "Continue each run: scfg-sample --out DIR --resume --iters {iters}"
 _VERDICTS = {
     "too short": f"Too short to tell: that takes {MIN_ITERATIONS} iterations at least.\n{_GO_ON}",
     "constant": "Nothing to measure: every run stays at the same figures. Either the corpus "
-    f"leaves no choice, or the chains are stuck.\nCheck the alignments and {option('max_span')}.",
+    "leaves no choice, or the chains are stuck.\nCheck the alignments and {max_span}.",
     "rising": "Not converged: the log-likelihood is still rising in every run. The grammars are "
     f"usable, but more sweeps will change them.\n{_GO_ON}",
     "disagree": f"Not converged: the runs, or their halves, disagree (R-hat above {MAX_R_HAT}). "
@@ -63,7 +63,9 @@ class Diagnosis:
 
     @property
     def verdict(self) -> str:
-        return _VERDICTS[self.status].format(iters=max(100, 2 * self.iterations[1]))
+        """What the status means, and what to do about it."""
+        iters = max(100, 2 * self.iterations[1])
+        return _VERDICTS[self.status].format(iters=iters, max_span=option("max_span"))
 
     def __str__(self) -> str:
         lines = [f"{len(self.runs)} seeds of {self.title}: {', '.join(self.runs)}"]

@@ -6,6 +6,9 @@ from pathlib import PurePath
 
 from scfg_sampler.report.traces import CorpusIdentity, Trace
 
+# The settings that define the likelihood of a state. The others only choose among states.
+_OF_THE_MODEL = ("model", "alpha", "discount", "gamma", "infer")
+
 
 def run_labels(traces: Sequence[Trace]) -> list[str]:
     """What differs between the runs. Where that is not enough, the run's name is added."""
@@ -41,6 +44,18 @@ def shared_title(traces: Sequence[Trace]) -> str:
     return ", ".join(words)
 
 
+def likelihood_caveat(traces: Sequence[Trace]) -> str:
+    """Why the runs' log-likelihoods do not compare, or nothing if they do, as far as is known."""
+    recorded = [trace for trace in traces if trace.corpus]
+    differing = [key for key in _OF_THE_MODEL if _differs(key, recorded)]
+    causes = ["corpora"] * (len({trace.corpus.sha256 for trace in traces if trace.corpus}) > 1)
+    if differing:
+        causes.append("models" if "model" in differing else "model parameters")
+    if not causes:
+        return ""
+    return f"These likelihoods do not compare:\nthe {' and '.join(causes)} differ"
+
+
 def _differs(key: str, traces: Sequence[Trace]) -> bool:
     # Only parallel runs have `exchanges`, and `ranks` already tells them from the rest.
     having = [trace for trace in traces if key != "exchanges" or key in trace.settings]
@@ -58,7 +73,7 @@ def _phrase(key: str, value: object) -> str:
 
 
 def _corpus_names(corpora: dict[str, CorpusIdentity]) -> dict[str, str]:
-    """By the first kind of name that tells them all apart."""
+    """A name for each corpus: its folder, file, size or path, whichever first differs for all."""
     paths = [PurePath(corpus.file) for corpus in corpora.values()]
     for names in (
         [path.parent.name for path in paths],

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.report.contents import Listing, list_pairs, list_rules, script_json
-from scfg_sampler.report.convergence import PANELS, plot_runs
+from scfg_sampler.report.convergence import plot_runs
+from scfg_sampler.report.plot_settings import PANELS
 from scfg_sampler.report.traces import Trace
 from scfg_sampler.sampling.sampled import Sample
 
@@ -177,7 +178,7 @@ def _plot(traces: Mapping[str, Trace], panel: str) -> str:
     from matplotlib import rc_context
 
     labels = list(traces) if len(traces) > 1 else None
-    figure = plot_runs(list(traces.values()), panels=panel, labels=labels, title="")
+    figure = plot_runs(list(traces.values()), panels=[panel], labels=labels, title="")
     figure.set_figwidth(4.2)
     stream = io.BytesIO()
     # Without a salt and with a date, the same run would give other bytes each time.

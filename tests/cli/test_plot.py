@@ -53,11 +53,53 @@ def test_formats(out, start):
     assert Path(out).read_bytes().startswith(start)
 
 
-def test_seeds_get_a_verdict_while_one_has_yet_to_start(capsys):
+def test_a_name_without_a_known_suffix_takes_any_format():
+    plot_runs([make_run("a")], "tmp.x7Qz9", panels="types", format="pdf")
+    assert Path("tmp.x7Qz9").read_bytes().startswith(b"%PDF")
+
+
+def test_without_out_no_file_is_replaced(capsys):
+    Path("plot.png").write_text("mine")
+    Path("plot-2.png").symlink_to("elsewhere")
+    Path("plot-3.png").mkdir()
+    assert main(["plot", make_run("a"), "--panels=types"]) == 0
+    assert main(["plot", "a", "--panels=types", "--format=svg"]) == 0
+    assert "plot-4.png" in capsys.readouterr().err
+    assert Path("plot.png").read_text() == "mine" and not Path("elsewhere").exists()
+    assert Path("plot-4.png").read_bytes().startswith(b"\x89PNG")
+    assert Path("plot.svg").read_bytes().startswith(b"<?xml")
+
+
+def test_a_failed_plot_frees_its_name(monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fail)
+    assert main(["plot", make_run("a"), "--panels=types"]) == 1
+    assert [path.name for path in Path().iterdir()] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ({"model": "dp"}, "models"),
+        ({"alpha": 9}, "model parameters"),
+        ({"words": ("b",)}, "corpora"),
+        ({"words": ("b",), "model": "dp"}, "corpora and models"),
+        ({"schedule": "token", "seed": 4, "ranks": 2}, None),
+    ],
+)
+def test_likelihoods_that_do_not_compare_are_marked(other, cause):
+    figure = plot_runs([make_run("a"), make_run("b", **other)], title="mine", labels=["x", "y"])
+    caveat = f"These likelihoods do not compare:\nthe {cause} differ" if cause else ""
+    assert [axes.get_title() for axes in figure.axes] == [caveat, "", ""]
+
+
+def test_seeds_get_a_verdict_while_one_has_yet_to_start(capsys, caplog):
     runs = make_seeds(Path(), [None, range(61), range(1, 62)])
     assert main(["plot", *map(str, runs), "--panels=types", "--labels", "x", "y", "z"]) == 0
     printed = capsys.readouterr()
-    assert "0 has no trace yet" in printed.err
+    assert "0 has no trace yet" in caplog.text
     for phrase in ("2 seeds", "iterations 31 to 60", "still rising", "--resume --iters 120"):
         assert phrase in printed.out
 
@@ -81,6 +123,9 @@ def test_a_piped_picture_is_alone_on_standard_output(capfdbinary):
         ("a --by day", "iteration, time"),
         ("a --labels x y", "one for each"),
         ("a --out p.jpg", ".png, .svg or .pdf"),
+        ("a --out p.png --format svg", "--format svg contradicts the name p.png"),
+        ("a --out p.JPG --format png", "contradicts"),
+        ("a --out p.png.gz --format png", "contradicts"),
         ("a --out a/trace.tsv --format png", "is an input"),
     ],
 )
