@@ -14,6 +14,7 @@ from support.shared import ROOT
 
 def test_the_tables_hold_each_seeds_scores_and_finished_work_is_reused(tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")  # idle threads spin, and starve the other tests
+    monkeypatch.chdir(ROOT)
     pytest.importorskip("thot")
     (folder := tmp_path / "toy-de-en").mkdir()
     for language, lines in zip(("de", "en"), toy_pairs(100), strict=True):
@@ -26,7 +27,8 @@ def test_the_tables_hold_each_seeds_scores_and_finished_work_is_reused(tmp_path,
     (tmp_path / "gold.de").write_text("\n".join(sources))  # so that nothing is machine-translated
     command = [
         sys.executable,
-        ROOT / "scripts/neural_tables.py",
+        "-m",
+        "scripts.reproduce.neural_tables",
         "--corpus=toy-de-en",
         "--epochs=1",
     ]

@@ -1,7 +1,7 @@
+import csv
 import gzip
-import json
 import sys
-from pathlib import Path
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -11,8 +11,19 @@ from scfg_sampler.report.traces import read_trace
 from scfg_sampler.translation.metrics.scoring import bleu
 
 from support.processes import mpirun, run
+from support.shared import ROOT
 
-SCRIPTS = Path(__file__).parents[1] / "scripts"
+
+def script(name, *options):
+    return run(sys.executable, "-m", f"scripts.{name}", *options, cwd=ROOT)
+
+
+@pytest.mark.parametrize("job", ["benchmarks", "checks", "reproduce"])
+def test_every_script_can_be_imported(job, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(ROOT)
+    for path in (ROOT / "scripts" / job).glob("[a-z]*.py"):
+        import_module(f"scripts.{job}.{path.stem}")
 
 
 @pytest.fixture
@@ -30,9 +41,8 @@ def folders(tmp_path):
 
 
 def test_both_figures_are_drawn_and_runs_are_reused(tmp_path, folders):
-    done = run(
-        sys.executable,
-        SCRIPTS / "poster_figures.py",
+    done = script(
+        "reproduce.poster_figures",
         *folders,
         "--corpora=demo-f-e",
         "--iters=3",
@@ -50,26 +60,31 @@ def test_both_figures_are_drawn_and_runs_are_reused(tmp_path, folders):
 
 def test_the_bleu_tables_hold_sacrebleus_scores_and_tell_what_is_significant(tmp_path, folders):
     options = ["--corpora=demo-f-e", "--iters=3", "--seeds=1", "--sizes=150"]
-    done = run(sys.executable, SCRIPTS / "bleu_tables.py", *folders, *options)
+    done = script("reproduce.bleu_tables", *folders, *options)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "bleu-by-size.png").exists()
-    assert done.stderr.count("demo-f-e-type-default-seed1") == 1
+    records = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*/*/weights*")}
+    assert len(records) == 11
+    assert script("reproduce.bleu_tables", *folders, *options).stdout == done.stdout
+    assert records == {path: path.stat().st_mtime_ns for path in records}
+    parallel = read_trace(tmp_path / "demo-f-e-parallel-type-default-seed1" / "type" / "run")
+    assert (parallel.settings["ranks"], parallel.settings["seed"]) == (2, 1)
     rows = [line.strip("| ").split(" | ") for line in done.stdout.splitlines() if "p = " in line]
-    assert len(rows) == 9
+    assert len(rows) == 8
     references = [(tmp_path / "demo-f-e" / "test.e").read_text().splitlines()]
     for name, rules, _, test, _, against in rows:
-        trial = json.loads((tmp_path / f"demo-f-e-{name}-default-seed1.json").read_text())
-        assert (rules, test) == (
-            f"{trial['rules']:,}",
-            f"{bleu(trial['translations'], references):.2f}",
-        )
+        folder = tmp_path / f"demo-f-e-{name}-default-seed1"
+        [row] = csv.DictReader((folder / "results.tsv").read_text().splitlines(), delimiter="\t")
+        translations = (folder / row["system"] / "test.txt").read_text().splitlines()
+        assert rules == f"{int(row['rules']):,}"
+        assert test == row["test_bleu"] == f"{bleu(translations, references):.2f}"
         p_value = float(against.split(", ")[1].removeprefix("p = "))
         assert against.endswith("not significant") == (p_value >= 0.05)
 
 
 def test_the_bootstrap_finds_a_difference_only_where_there_is_one(monkeypatch):
-    monkeypatch.syspath_prepend(SCRIPTS)
-    from bleu_tables import System
+    monkeypatch.syspath_prepend(ROOT)
+    from scripts.reproduce.bleu_tables import System
 
     references = [" ".join(pair.target) for pair in demo_corpus(60)]
 
@@ -77,8 +92,10 @@ def test_the_bootstrap_finds_a_difference_only_where_there_is_one(monkeypatch):
         texts = [
             text.replace("the", "a") if spoils(i) else text for i, text in enumerate(references)
         ]
-        trial = SimpleNamespace(rules=1, dev_bleu=0, translations=texts)
-        return System(SimpleNamespace(trial=lambda *_: trial, test=[[], references]), "", [1, 2])
+        outcome = SimpleNamespace(rules=1, dev_bleu=0, translations=texts)
+        return System(
+            SimpleNamespace(outcome=lambda *_: outcome, references=references), "", [1, 2]
+        )
 
     odd, even, perfect = system(lambda i: i % 2), system(lambda i: 1 - i % 2), system(lambda _: 0)
     assert odd.p_value(odd) == 1

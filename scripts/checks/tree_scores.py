@@ -10,12 +10,12 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from corpora import print_table
 from nltk import Tree
 
 import scfg_sampler as scfg
 from scfg_sampler.trees.protocol import PUNCTUATION
 from scfg_sampler.trees.splitting import split_by_distance
+from scripts.tables import print_table
 
 PARAMETERS = "LABELED 0\nMAX_ERROR 0\nCUTOFF_LEN 9999\n"
 MOST_WORDS = 100  # evalb's arrays are fixed

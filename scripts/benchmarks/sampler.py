@@ -9,9 +9,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from corpora import add_data_argument, corpus_options, first_pairs, measure, scfg, training_files
 
 from scfg_sampler import Chain, Forests, Settings, read_corpus
+from scripts.corpora import add_data_argument, corpus_options, first_pairs, training_files
+from scripts.processes import measure, scfg
 
 MULTI30K, KYOTO = "multi30k-de-en", "kyoto-ja-en"
 OTHERS = ["tanaka-ja-en", "comtrans-de-en", "pydocs-zh-en", "kftt30k-ja-en", "hansards-fr-en"]

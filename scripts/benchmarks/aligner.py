@@ -6,9 +6,8 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from corpora import add_data_argument, training_files
-
 from scfg_sampler import align, read_sentences, unaligned_from_pairs
+from scripts.corpora import add_data_argument, training_files
 
 # The corpus that is aligned along with each gold set, and whether its sides are swapped.
 GOLD_SETS = {"enfr": ("hansards-fr-en", True), "jaen": ("kftt30k-ja-en", False)}

@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora import add_data_argument, measure, training_files
-
 from scfg_sampler import read_corpus
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.text.sentences import read_sentences
+from scripts.corpora import add_data_argument, training_files
+from scripts.processes import measure
 
 
 def timed(label: str, function: Callable[..., object], *arguments: object) -> None:
@@ -29,7 +29,8 @@ def main() -> None:
     parser.add_argument("--cdec", metavar="BINARY", help="also time cdec's own loading")
     add_data_argument(parser)
     arguments = parser.parse_args()
-    grammar = extract_hiero(read_corpus(*training_files(arguments.data, arguments.corpus)))
+    corpus = read_corpus(*training_files(arguments.data, arguments.corpus))
+    grammar = extract_hiero(corpus, preset="tight")
     print(f"{arguments.corpus}: {len(grammar):,} rules")
     language = arguments.corpus.split("-")[1]
     test = read_sentences(next((arguments.data / arguments.corpus).glob(f"test.{language}*")))

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
 
-from corpora import add_data_argument, training_files
-
 from scfg_sampler import Corpus, read_bitext, read_corpus
 from scfg_sampler.text.options import MAX_WORDS
+from scripts.corpora import add_data_argument, training_files
 
 
 def pharaoh(links: Iterable[tuple[int, int]]) -> str:

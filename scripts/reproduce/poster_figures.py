@@ -1,10 +1,11 @@
 """Redraws the two figures of Peng and Gildea's poster, and prints the final log-likelihoods."""
 
 import argparse
+import json
 import shutil
+import sys
 from pathlib import Path
 
-from corpora import DOCS, add_run_arguments, finished_run
 from matplotlib.figure import Figure
 
 from scfg_sampler.report.convergence import (
@@ -16,16 +17,24 @@ from scfg_sampler.report.convergence import (
 from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.report.labels import run_labels
 from scfg_sampler.report.traces import Trace, read_trace
+from scripts.reproduce.runs import DOCS, add_run_arguments, run_on_corpus
 
 
 def trace_of(
     arguments: argparse.Namespace, corpus: str, schedule: str = "type", n_ranks: int = 1
 ) -> Trace:
-    return read_trace(finished_run(arguments, corpus, schedule, n_ranks, arguments.iters))
+    """The trace of a sampling run, which is made or finished if need be."""
+    folder = arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{arguments.iters}iters-seed0"
+    record = folder / "run.json"
+    if not (record.exists() and json.loads(record.read_bytes())["finished"]):
+        print(f"sampling {folder}", file=sys.stderr)
+        options = [f"--schedule={schedule}", f"--iters={arguments.iters}", "--resume"]
+        run_on_corpus(arguments, n_ranks, "sample", corpus, *options, "--out", folder)
+    return read_trace(folder)
 
 
 def print_gaps(corpus: str, labels: list[str], traces: list[Trace]) -> None:
-    """Against the first. A negative gap is a lower likelihood."""
+    """Prints how far each final log-likelihood is above the first run's."""
     reference = traces[0].columns["log_likelihood"][-1]
     for label, trace in zip(labels, traces, strict=True):
         final, seconds = (trace.columns[name][-1] for name in ("log_likelihood", "seconds"))

@@ -14,12 +14,12 @@ import tempfile
 from itertools import groupby
 from pathlib import Path
 
-from corpora import add_data_argument, corpus_options, scfg, training_files
-
 from scfg_sampler import read_sentences, run_grammar
 from scfg_sampler.grammar._reader import MOSES_PROBABILITIES
 from scfg_sampler.grammar.escaping import ESCAPES
 from scfg_sampler.translation.decoder.weights import default_weights, write_weights
+from scripts.corpora import add_data_argument, corpus_options, training_files
+from scripts.processes import scfg
 
 TOLERANCE = 1e-3  # Joshua prints three decimals
 POP_LIMIT = 2000

@@ -10,14 +10,15 @@ from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
-from corpora import add_data_argument, print_table
-from neural_trials import SAMPLER, TASKS, TRANSLATION, Bench
 
 from scfg_sampler import bleu
 from scfg_sampler.neural.settings import DECODERS, SIZES
 from scfg_sampler.report.convergence import add_legend, new_figure
 from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.trees.baselines import BASELINES
+from scripts.corpora import add_data_argument
+from scripts.reproduce.neural_trials import SAMPLER, TASKS, TRANSLATION, Bench
+from scripts.tables import print_table
 
 PRESETS = {
     "cpu": {"size": "tiny", "epochs": 3, "seeds": [1, 2, 3], "words": 5000},
@@ -41,7 +42,8 @@ def translation_table(bench: Bench, trials: Trials) -> None:
     for (decoder, task), by_seed in trials.items():
         bleus = ["-"] * 3
         if task == TRANSLATION:
-            bleus = spread([bleu(each["translations"], bench.test[1:]) for each in by_seed])
+            texts = (each["translations"] for each in by_seed)
+            bleus = spread([bleu(text, bench.test[1:], tokenize="none") for text in texts])
         perplexity = np.median([each["perplexity"] for each in by_seed])
         rows.append([decoder, task, f"{by_seed[0]['weights']:,}", f"{perplexity:.2f}", *bleus])
     header = ["decoder", "task", "weights", "perplexity", "BLEU", "σ", "max"]
@@ -86,7 +88,7 @@ def length_figure(bench: Bench, trials: Trials, out: Path) -> None:
     def median_bleu(by_seed: list[dict], rows: np.ndarray) -> float:
         references = [[bench.test[1][row] for row in rows]]
         texts = ([each["translations"][row] for row in rows] for each in by_seed)
-        return np.median([bleu(text, references) for text in texts])
+        return np.median([bleu(text, references, tokenize="none") for text in texts])
 
     figure, (axes,) = new_figure(1, 1, bench.name)
     decoders = [decoder for decoder, task in trials if task == TRANSLATION]

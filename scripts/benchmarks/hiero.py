@@ -9,20 +9,20 @@ from collections import Counter
 from math import isclose
 from pathlib import Path
 
-from corpora import Usage, add_data_argument, corpus_options, first_pairs, measure, scfg
-
 from scfg_sampler import read_corpus
 from scfg_sampler.grammar.hiero import extract_hiero
+from scripts.corpora import add_data_argument, corpus_options, first_pairs
+from scripts.processes import Usage, measure, scfg
 
 MULTI30K, TANAKA = "multi30k-de-en", "tanaka-ja-en"
 MOSES_SCORES = ("FgivenE", "LexFgivenE", "EgivenF", "LexEgivenF")
 CASES = [
     (MULTI30K, "--preset=moses"),
     (MULTI30K, "--preset=tight"),
-    (MULTI30K, "--significance=alpha+epsilon"),
+    (MULTI30K, "--preset=tight --significance=alpha+epsilon"),
     (TANAKA, "--preset=moses"),
     (TANAKA, "--preset=tight"),
-    (TANAKA, "--significance=alpha+epsilon"),
+    (TANAKA, "--preset=tight --significance=alpha+epsilon"),
 ]
 
 
@@ -30,7 +30,7 @@ def report(label: str, usage: Usage, table: Path) -> None:
     with gzip.open(table) as stream:
         n_rules = sum(block.count(b"\n") for block in iter(lambda: stream.read(1 << 20), b""))
     print(
-        f"{label:45} {n_rules:11,} rules {usage.cpu_seconds:6.1f} CPU s {usage.megabytes:6.0f} MB",
+        f"{label:60} {n_rules:11,} rules {usage.cpu_seconds:6.1f} CPU s {usage.megabytes:6.0f} MB",
         flush=True,
     )
 
@@ -72,7 +72,7 @@ def moses_rules(table: Path) -> dict:
 
 def compare(files: list[Path], table: Path) -> None:
     theirs, differences = moses_rules(table), Counter()
-    for rule in extract_hiero(read_corpus(*files), "moses"):
+    for rule in extract_hiero(read_corpus(*files), preset="moses"):
         if (rule.source, rule.target) not in theirs:
             differences["only ours"] += 1
             continue
@@ -116,7 +116,7 @@ def main() -> None:
         out = Path(scratch, "grammar.gz")
         for name, option in CASES:
             usage = measure(
-                scfg("hiero", *corpus_options(arguments.data, name), option, "--out", out)
+                scfg("hiero", *corpus_options(arguments.data, name), *option.split(), "--out", out)
             )
             report(f"{name} {option}", usage, out)
 

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from corpora import add_data_argument, print_table, training_files
 from torch.nn.functional import cross_entropy
 
 from scfg_sampler.base.files import read_text
@@ -24,6 +23,8 @@ from scfg_sampler.neural.training import Trainer
 from scfg_sampler.neural.vocabulary import END, learn_vocabulary
 from scfg_sampler.text.columns import Column
 from scfg_sampler.text.steps import TextSteps
+from scripts.corpora import add_data_argument, training_files
+from scripts.tables import print_table
 
 CPU = torch.device("cpu")
 IGNORED = -100

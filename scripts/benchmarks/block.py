@@ -4,10 +4,9 @@ import argparse
 import statistics
 import time
 
-from corpora import add_data_argument, training_files
-
 from scfg_sampler import Chain, Settings, read_corpus
 from scfg_sampler.sampling.models import MODELS
+from scripts.corpora import add_data_argument, training_files
 
 
 def timed_sweep(chain: Chain) -> float:

@@ -14,15 +14,18 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
-from corpora import add_data_argument, measure, print_table, scfg, training_files
-
 import scfg_sampler
 from scfg_sampler.storage.outputs import write_lines
+from scripts.corpora import add_data_argument, training_files
+from scripts.processes import measure, scfg
+from scripts.tables import print_table
 
 CORPUS = "--source f --target e --alignment a"
 READ = "read_corpus('f', 'e', 'a')"
-MODEL = "--grammar run/grammar.gz --lm lm --threads 1"
-DECODER = "Decoder(load_grammar('run/grammar.gz'), read_arpa('lm'), options=SearchOptions({}))"
+MODEL = "--grammar run/grammar.gz --lm lm --span-limit 10 --threads 1"
+DECODER = (
+    "Decoder(load_grammar('run/grammar.gz'), read_arpa('lm'), options=SearchOptions(span_limit=10))"
+)
 TINY = "--size tiny --epochs 1 --overwrite --threads 1"
 
 # The command, and the same job in Python. See `write_inputs` for the files.
@@ -44,17 +47,20 @@ STAGES = {
     ),
     "show, rules": ("show run --word the", "run_grammar('run').find('the').top(20)"),
     "show, a sentence": ("show run --sentence 9", "print(run_derivations('run')[8])"),
-    "plot": ("plot run", "plot_runs(['run'], 'plot.png')"),
+    "plot": ("plot run --out plot.png", "plot_runs(['run'], 'plot.png')"),
     "report": ("report run", "write_report('run')"),
-    "hiero": (f"hiero {CORPUS}", f"write_cdec(extract_hiero({READ}), '/dev/stdout')"),
+    "hiero": (
+        f"hiero {CORPUS} --preset tight",
+        f"write_cdec(extract_hiero({READ}, preset='tight'), '/dev/stdout')",
+    ),
     "lm": ("lm e --out lm", "write_arpa(estimate_lm('e'), 'lm')"),
     "translate": (
         f"translate {MODEL}",
-        f"list({DECODER.format('')}.decode_all(read_sentences('dev.f')))",
+        f"list({DECODER}.decode_all(read_sentences('dev.f')))",
     ),
     "tune": (
         f"tune {MODEL} --dev dev.f dev.e --passes 3",
-        f"tune({DECODER.format(30)}, read_sentences('dev.f'), [read_sentences('dev.e')], passes=3)",
+        f"tune({DECODER}, read_sentences('dev.f'), [read_sentences('dev.e')], passes=3)",
     ),
     "score": (
         "score tenth.system -r tenth.e",
@@ -63,9 +69,8 @@ STAGES = {
     "experiment": (
         f"experiment {CORPUS} --dev dev.f dev.e --test dev.f dev.e --systems type --iters 20 "
         "--tune-passes 3 --threads 1",
-        "from scfg_sampler.translation.tuning import TuningSettings\n"
         f"run_experiment({READ}, dev=['dev.f', 'dev.e'], test=['dev.f', 'dev.e'], systems='type', "
-        "sampling=Settings(iters=20), tuning=TuningSettings(passes=3), threads=1)",
+        "iters=20, tune_passes=3, threads=1)",
     ),
     "trees score": (
         "trees score trees --gold gold",

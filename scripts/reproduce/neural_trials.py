@@ -9,13 +9,12 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from corpora import training_files
-from treebank_source import machine_translation
-
 import scfg_sampler as scfg
 from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.trees.consensus import trees_for
 from scfg_sampler.trees.splitting import SPLITS
+from scripts.corpora import evaluation_files, training_files
+from scripts.reproduce.treebank_source import machine_translation
 
 TRANSLATION = "translation"
 TASKS = (TRANSLATION, "lm")
@@ -25,6 +24,8 @@ SAMPLER = "sampler"
 
 
 class Bench:
+    """One corpus and treebank, and the models of them that `arguments.runs` keeps."""
+
     def __init__(self, arguments: argparse.Namespace, options: dict[str, object]) -> None:
         """The `options` are those of `train_nmt`."""
         self.arguments, self.options = arguments, options
@@ -34,8 +35,8 @@ class Bench:
         self.train = [scfg.read_sentences(path) for path in files]
         self.dev, self.test = (
             [
-                scfg.read_sentences(arguments.data / self.name / f"{part}.{x}")
-                for x in self.languages
+                scfg.read_sentences(path)
+                for path in evaluation_files(arguments.data, self.name, part)
             ]
             for part in ("dev", "test")
         )

@@ -4,9 +4,8 @@ import argparse
 import statistics
 import time
 
-from corpora import add_data_argument, training_files
-
 from scfg_sampler import Chain, Corpus, Settings, read_corpus
+from scripts.corpora import add_data_argument, training_files
 
 MOST_SWEEPS = 100
 

@@ -10,12 +10,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from corpora import add_data_argument, measure, megabytes, training_files
 
-from scfg_sampler import launched_ranks, read_corpus, sample
-from scfg_sampler.sampling.settings import RULES
+from scfg_sampler import Settings, launched_ranks, read_corpus, sample
+from scfg_sampler.cli.options import add_options, given_options
+from scripts.corpora import add_data_argument, training_files
+from scripts.processes import MPIRUN, measure, megabytes
 
-MPIRUN = Path(sys.executable).with_name("mpirun")
+SAMPLING = [keyword for keyword in Settings.keywords() if keyword.name in ("iters", "rules")]
 
 
 def be_a_rank(folder: Path, data: Path, name: str, **options: object) -> None:
@@ -40,7 +41,7 @@ def be_a_rank(folder: Path, data: Path, name: str, **options: object) -> None:
 
 def launch(arguments: argparse.Namespace, n_ranks: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, __file__, *sys.argv[1:], f"--as-rank={folder}"]
+        command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], f"--as-rank={folder}"]
         usage = measure([MPIRUN, "-n", str(n_ranks), *command], stderr=None)
         ranks = [json.loads(path.read_text()) for path in Path(folder).glob("*.json")]
     [root] = [rank for rank in ranks if "seconds" in rank]
@@ -76,19 +77,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", default="kyoto-ja-en")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--iters", type=int, default=100)
-    parser.add_argument("--rules", choices=RULES, default=RULES[0])
+    add_options(parser, SAMPLING)
     parser.add_argument("--as-rank", type=Path, help=argparse.SUPPRESS)
     add_data_argument(parser)
     arguments = parser.parse_args()
     if arguments.as_rank:
-        be_a_rank(
-            arguments.as_rank,
-            arguments.data,
-            arguments.corpus,
-            iters=arguments.iters,
-            rules=arguments.rules,
-        )
+        options = given_options(arguments, SAMPLING)
+        be_a_rank(arguments.as_rank, arguments.data, arguments.corpus, **options)
         return
     runs = {n: launch(arguments, n) for n in arguments.ranks}
     serial = runs.pop(1, None)

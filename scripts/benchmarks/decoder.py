@@ -3,9 +3,8 @@
 import argparse
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
-
-from corpora import Usage, add_data_argument, measure, scfg, training_files
 
 from scfg_sampler import read_corpus, sample, write_cdec
 from scfg_sampler.grammar.hiero import extract_hiero
@@ -14,11 +13,13 @@ from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.translation.decoder.weights import default_weights, write_weights
 from scfg_sampler.translation.lm.arpa import write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scripts.corpora import add_data_argument, training_files
+from scripts.processes import Usage, measure, scfg
 
 # The corpus, the grammar, and how many dev sentences cdec is given.
 CASES = {
     "short-sampled": ("multi30k-de-en", lambda corpus: sample(corpus, iters=30).grammar, 100),
-    "short-hiero": ("multi30k-de-en", extract_hiero, 30),
+    "short-hiero": ("multi30k-de-en", partial(extract_hiero, preset="tight"), 30),
     "long-sampled": (
         "kyoto-ja-en",
         lambda corpus: sample(corpus, iters=10, rules="plain").grammar,
@@ -26,6 +27,7 @@ CASES = {
     ),
 }
 N_SENTENCES = 1000
+SPAN_LIMIT = "10"  # cdec's default
 
 
 def prepare(case: str, arguments: argparse.Namespace, folder: Path) -> None:
@@ -62,13 +64,12 @@ def compare(folder: Path, arguments: argparse.Namespace) -> None:
 
     def ours(part: str, threads: int) -> list[str]:
         model = [f"--grammar={part}.grammar", "--lm=lm.arpa", "--weights=weights"]
-        return scfg(
-            "translate", *model, "--kbest=1", "--pop-limit", pop_limit, "--threads", threads
-        )
+        limits = ["--pop-limit", pop_limit, "--span-limit", SPAN_LIMIT]
+        return scfg("translate", *model, "--kbest=1", *limits, "--threads", threads)
 
     runs = {"ours": (ours("shared", 1), "shared")}
     if arguments.cdec:
-        options = ["-c", "cdec.ini", "-w", "weights", "-K", pop_limit, "-S", "10", "-k", "1"]
+        options = ["-c", "cdec.ini", "-w", "weights", "-K", pop_limit, "-S", SPAN_LIMIT, "-k", "1"]
         runs["cdec"] = ([arguments.cdec.resolve(), *options, "--quiet"], "shared")
     runs |= {f"ours, {n} thread(s)": (ours("all", n), "all") for n in arguments.threads}
     for label, (command, part) in runs.items():

@@ -7,10 +7,11 @@ import time
 from pathlib import Path
 
 import kenlm
-from corpora import add_data_argument, measure, scfg, training_files
 
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.translation.lm.arpa import read_arpa
+from scripts.corpora import add_data_argument, training_files
+from scripts.processes import measure, scfg
 
 
 def perplexity(path: Path, sentences: list[str]) -> float:

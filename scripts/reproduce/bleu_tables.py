@@ -1,38 +1,44 @@
 """The BLEU of small grammars: the poster's table, a table of all corpora, and BLEU against size.
 
-Each system is tuned for itself. Trials are kept in --runs, so a stopped script goes on from there.
+Each system and seed is an experiment in --runs, so a stopped script goes on from there.
 """
 
 import argparse
 from pathlib import Path
 
 import numpy as np
-from corpora import DOCS, add_run_arguments, print_table
 from matplotlib.axes import Axes
-from trials import PRUNED, RESCORED, SAMPLED, Bench
 
 from scfg_sampler.report.convergence import add_legend, new_figure
 from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
 from scfg_sampler.translation.metrics.settings import CompareSettings
+from scripts.reproduce.experiments import PRUNED, SAMPLED, Experiments
+from scripts.reproduce.runs import DOCS, add_run_arguments
+from scripts.tables import print_table
 
 CORPORA = ["multi30k-de-en", "tanaka-ja-en", "pydocs-zh-en", "kftt30k-ja-en", "comtrans-de-en"]
 LEVEL = 0.05
 
 
 class System:
-    """A system's trials on one corpus, one for each seed."""
+    """A system's experiments on one corpus, one for each seed."""
 
-    def __init__(self, bench: Bench, name: str, seeds: list[int], size: int | None = None) -> None:
-        trials = [bench.trial(name, seed, size) for seed in seeds]
+    def __init__(
+        self, experiments: Experiments, name: str, seeds: list[int], size: int | None = None
+    ) -> None:
+        outcomes = [experiments.outcome(name, seed, size) for seed in seeds]
         self.name = name
-        self.rules = round(np.mean([trial.rules for trial in trials]))
-        self.dev_bleu = np.mean([trial.dev_bleu for trial in trials])
-        outputs = zip(*(trial.translations for trial in trials), strict=True)
+        self.rules = round(np.mean([outcome.rules for outcome in outcomes]))
+        self.dev_bleu = np.mean([outcome.dev_bleu for outcome in outcomes])
+        outputs = zip(*(outcome.translations for outcome in outcomes), strict=True)
         # BLEU's statistics, by seed and then by sentence.
         self.stats = np.stack(
-            [References([r]).stats(texts) for r, texts in zip(bench.test[1], outputs, strict=True)],
+            [
+                References([r]).stats(texts)
+                for r, texts in zip(experiments.references, outputs, strict=True)
+            ],
             axis=1,
         )
         self.bleus = [corpus_bleu(np.ascontiguousarray(stats)) for stats in self.stats]
@@ -57,7 +63,7 @@ class System:
 
 
 def print_systems(title: str, systems: list[System]) -> None:
-    """The others are tested against the first."""
+    """Prints a row for each system, with its difference from the first."""
     first = systems[0]
     rows = [
         [
@@ -74,22 +80,19 @@ def print_systems(title: str, systems: list[System]) -> None:
 
 
 def poster(arguments: argparse.Namespace) -> None:
-    bench = Bench(arguments, arguments.corpora[0])
-    systems = [System(bench, name, arguments.seeds) for name in (*SAMPLED, "hiero")]
-    print_systems(f"The poster's table, on {bench.name}", systems)
+    experiments = Experiments(arguments, arguments.corpora[0])
+    systems = [System(experiments, name, arguments.seeds) for name in (*SAMPLED, "hiero")]
+    print_systems(f"The poster's table, on {experiments.name}", systems)
 
 
 def corpora(arguments: argparse.Namespace) -> None:
     gains = []
     for corpus in arguments.corpora:
-        bench = Bench(arguments, corpus)
+        experiments = Experiments(arguments, corpus)
         small, hiero, *pruned = (
-            System(bench, name, arguments.seeds) for name in ("type", "hiero", *PRUNED)
+            System(experiments, name, arguments.seeds) for name in ("type", "hiero", *PRUNED)
         )
-        systems = [small, hiero, *pruned]
-        if corpus in arguments.corpora[:2]:
-            systems.append(System(bench, RESCORED, arguments.seeds[:1]))
-        print_systems(corpus, systems)
+        print_systems(corpus, [small, hiero, *pruned])
         gains.append(small.bleu - max(system.bleu for system in pruned))
     print(f"type is {np.mean(gains):+.2f} from the better pruned Hiero, on average.\n")
 
@@ -98,23 +101,23 @@ def sizes(arguments: argparse.Namespace) -> None:
     names = arguments.corpora[:2]
     figure, panels = new_figure(1, len(names))
     for axes, corpus in zip(panels, names, strict=True):
-        draw_sizes(axes, Bench(arguments, corpus), arguments.seeds[:1], arguments.sizes)
+        draw_sizes(axes, Experiments(arguments, corpus), arguments.seeds[:1], arguments.sizes)
     add_legend(figure, ["type", *PRUNED, "hiero"])
     save_figure(figure, arguments.out / "bleu-by-size.png", dpi=110)
 
 
-def draw_sizes(axes: Axes, bench: Bench, seeds: list[int], sizes: list[int]) -> None:
+def draw_sizes(axes: Axes, experiments: Experiments, seeds: list[int], sizes: list[int]) -> None:
     rows = []
     for name, marker in zip(("type", *PRUNED), "os^", strict=True):
-        systems = [System(bench, name, seeds, size) for size in (None, *sizes)]
+        systems = [System(experiments, name, seeds, size) for size in (None, *sizes)]
         rules, bleus = zip(*sorted((system.rules, system.bleu) for system in systems), strict=True)
         axes.plot(rules, bleus, marker=marker, markerfacecolor="white")
         rows.append([name, *(f"{bleu:.2f}" for bleu in bleus)])
-    print_table(f"{bench.name} by size", ["system", *(f"{n:,}" for n in rules)], rows)
-    hiero = System(bench, "hiero", seeds)
+    print_table(f"{experiments.name} by size", ["system", *(f"{n:,}" for n in rules)], rows)
+    hiero = System(experiments, "hiero", seeds)
     axes.plot(hiero.rules, hiero.bleu, "k*", markersize=9)
     axes.hlines(hiero.bleu, min(rules), hiero.rules, colors="0.6", linestyles=":", zorder=1)
-    axes.set(xscale="log", xlabel="rules", ylabel="test BLEU", title=bench.name)
+    axes.set(xscale="log", xlabel="rules", ylabel="test BLEU", title=experiments.name)
     axes.spines[["top", "right"]].set_visible(False)
 
 
@@ -128,7 +131,7 @@ def main() -> None:
         "--corpora",
         nargs="+",
         default=CORPORA,
-        help="the poster's table is of the first; the plot and rescored Hiero, of the first two",
+        help="the poster's table is of the first; the plot, of the first two",
     )
     add("--seeds", type=int, nargs="+", default=[1, 2, 3], help="the plot takes the first")
     add("--sizes", type=int, nargs="+", default=[25_000, 50_000, 400_000], help="and the default")

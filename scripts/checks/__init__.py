@@ -1,0 +1,1 @@
+"""Agreement with other programs, which the tests cannot install."""
