@@ -3,10 +3,15 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.cli.options import add_options
+from scfg_sampler.text.options import TextOptions
+
+Actions = Mapping[str, argparse.ArgumentParser]
+"""The commands within a command, by name."""
 
 
 def add_action(
@@ -21,9 +26,12 @@ def add_action(
 
 
 def add_encoding_argument(parser: "argparse._ActionsContainer") -> None:
-    parser.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of the text files (default: utf-8)"
-    )
+    add_options(parser, (each for each in TextOptions.keywords() if each.name == "encoding"))
+    parser.set_defaults(encoding=TextOptions.encoding)
+
+
+def add_threads_argument(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="default: all cores")
 
 
 def input_path(name: str) -> str:

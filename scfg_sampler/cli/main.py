@@ -14,8 +14,8 @@ from scfg_sampler.cli.common import notice
 from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.ranks import Ranks
 
-# Each is a module here, with add_arguments(parser) and run(arguments), unless it has
-# actions that set their own.
+# Each is a module here, with add_arguments(parser) and run(arguments). If the first returns
+# actions, each of those has a run of its own.
 COMMANDS = {
     "sample": "Sample a grammar from word-aligned text.",
     "align": "Make word links for parallel text.",
@@ -38,13 +38,15 @@ _PARALLEL_COMMANDS = ("sample", "experiment")
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    _open_standard_streams()
     prog = " ".join(["scfg", *argv[:1]])
     # The ranks outlive the handlers below, so that the message comes before any abort.
     with ExitStack() as stack:
         try:
-            is_parallel = any(name in argv[:1] for name in _PARALLEL_COMMANDS)
-            ranks = stack.enter_context(launched_ranks()) if is_parallel else Ranks()
             stack.enter_context(naming_options(as_flags=True))
+            is_parallel = any(name in argv[:1] for name in _PARALLEL_COMMANDS)
+            is_parallel &= {"-h", "--help"}.isdisjoint(argv)
+            ranks = stack.enter_context(launched_ranks()) if is_parallel else Ranks()
             arguments = _parse(argv)
             arguments.ranks = ranks
             arguments.run(arguments)
@@ -68,16 +70,34 @@ def sample_main() -> int:
     return main(["sample", *sys.argv[1:]])
 
 
+def _open_standard_streams() -> None:
+    """Fills the place of one that the shell has closed, which an output file would else take."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            # Only notices may vanish. Reading the input or writing a result must still fail.
+            null = os.open(os.devnull, os.O_RDONLY if name == "stdout" else os.O_WRONLY)
+            setattr(sys, name, open(os.dup2(null, number), "w" if number else "r"))  # noqa: PTH123, SIM115
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scfg", description="Learn a translation grammar from word-aligned text."
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        # Only the chosen command is imported, which keeps the start quick.
-        if name in argv[:1]:
-            module = import_module(f"scfg_sampler.cli.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=getattr(module, "run", None))
-    return parser.parse_args(argv)
+        commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    if not argv or argv[0] not in COMMANDS:
+        return parser.parse_args(argv)
+    # Only the chosen command is imported, which keeps the start quick.
+    name, *rest = argv
+    module, command = import_module(f"scfg_sampler.cli.{name}"), commands.choices[name]
+    if actions := module.add_arguments(command):
+        if (action := next((word for word in rest if word in actions), None)) is None:
+            return parser.parse_args(argv)
+        rest.remove(action)
+        command = actions[action]
+    else:
+        command.set_defaults(run=module.run)
+    # The innermost parser alone, since only one without subcommands lets options stand anywhere.
+    arguments: argparse.Namespace = command.parse_intermixed_args(rest)
+    return arguments

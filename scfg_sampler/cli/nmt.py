@@ -2,23 +2,24 @@
 
 import argparse
 from contextlib import closing
-from dataclasses import fields
 from typing import TYPE_CHECKING
 
-from scfg_sampler.base.errors import InputError, check_range, flag, option
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import read_text
-from scfg_sampler.cli.aligning import add_step_arguments
 from scfg_sampler.cli.common import (
+    Actions,
     add_action,
     add_encoding_argument,
     input_path,
     notice,
     print_lines,
 )
+from scfg_sampler.cli.corpus import add_file_arguments, add_step_arguments
+from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.cli.progress import TrainingBar
 from scfg_sampler.corpus.formats.reader import read_joined
 from scfg_sampler.neural.settings import BEAM, LENGTH_PENALTY, SIZES, NeuralSettings
-from scfg_sampler.pipeline.nmt import load_nmt, require_neural, train_nmt
+from scfg_sampler.pipeline.nmt import load_nmt, train_nmt
 from scfg_sampler.text.columns import Column
 from scfg_sampler.trees.splitting import SPLITS
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from scfg_sampler.neural.model import NeuralModel
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> Actions:
     parser.epilog = "These need PyTorch: pip install 'scfg-sampler[neural]'"
     actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     train = add_action(actions, "train", _train, "Train a translation model or a language model.")
@@ -71,13 +72,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add_encoding_argument(each)
         each.add_argument("--device", default="auto", help="cpu, cuda or cuda:N (default: auto)")
         each.add_argument("--threads", type=int, metavar="N", help="(default: PyTorch's choice)")
+    return actions.choices
 
 
 def _add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--source", metavar="F", help="source text, a sentence a line")
-    add("--target", metavar="E", help="target text, a sentence a line")
-    add("--bitext", metavar="FILE", help="both sides, as scfg-sample reads them; links are ignored")
+    add_file_arguments(parser, with_links=False)
     add("--dev", nargs="+", metavar="FILE", help="source and target to stop by (default: held out)")
     add("--language-model", action="store_true", help="train the decoder alone, on the target")
     add_step_arguments(parser)
@@ -85,23 +85,12 @@ def _add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on from the checkpoint in --out")
     add("--overwrite", action="store_true", help="replace a model in --out")
     add("--size", choices=SIZES, help="sets the options below (default: small, as they show)")
-    group = parser.add_argument_group("model and training")
-    for each in fields(NeuralSettings):
-        choices = each.metadata.get("choices")
-        group.add_argument(
-            flag(each.name),
-            type=type(each.default),
-            choices=choices,
-            metavar=None if choices else "N" if each.type is int else "X",
-            help=f"{each.metadata['meaning']} (default: {each.default})",
-        )
+    add_options(parser.add_argument_group("model and training"), NeuralSettings.keywords())
 
 
 def _train(arguments: argparse.Namespace) -> None:
-    given = {each.name: getattr(arguments, each.name) for each in fields(NeuralSettings)}
     sources, targets = _training_sides(arguments)
     dev = arguments.dev and [_read(path, arguments) for path in arguments.dev]
-    _set_threads(arguments)
     with closing(TrainingBar()) as bar:
         model = train_nmt(
             sources,
@@ -110,14 +99,15 @@ def _train(arguments: argparse.Namespace) -> None:
             dev=dev,
             size=arguments.size,
             tokenize=arguments.tokenize,
-            lowercase=bool(arguments.lowercase),
+            lowercase=arguments.lowercase,
             device=arguments.device,
+            threads=arguments.threads,
             resume=arguments.resume,
             overwrite=arguments.overwrite,
             on_notice=notice,
             on_step=bar.show,
             on_epoch=bar.show_epoch,
-            **{name: value for name, value in given.items() if value is not None},
+            **given_options(arguments, NeuralSettings.keywords()),
         )
     notice(f"Kept the {model} of the epoch that was best on dev.")
 
@@ -159,14 +149,4 @@ def _read(path: str, arguments: argparse.Namespace) -> Column:
 
 
 def _open(arguments: argparse.Namespace) -> "NeuralModel":
-    _set_threads(arguments)
-    return load_nmt(arguments.folder, arguments.device)
-
-
-def _set_threads(arguments: argparse.Namespace) -> None:
-    require_neural()
-    if arguments.threads is not None:
-        import torch
-
-        check_range(option("threads"), arguments.threads, 1, 1024)
-        torch.set_num_threads(arguments.threads)
+    return load_nmt(arguments.folder, arguments.device, arguments.threads)

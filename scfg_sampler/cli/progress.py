@@ -1,6 +1,8 @@
 """Progress bars: of sampling, of aligning and of neural training."""
 
 import sys
+import time
+from datetime import timedelta
 from typing import TYPE_CHECKING, Never
 
 from scfg_sampler.cli.common import notice
@@ -12,33 +14,51 @@ if TYPE_CHECKING:
     from scfg_sampler.sampling.chain import Chain
     from scfg_sampler.sampling.trace import TraceRow
 
+_LOG_SECONDS = 10
+
 
 class _Bar:
-    """Appears with the first report, so not at all if the work is reused, and goes at the last."""
+    """A bar on a terminal, and in a log a plain line now and then.
+
+    It appears with the first report, so not at all if the work is reused, and ends at the last.
+    """
 
     def __init__(self) -> None:
         self._bar: tqdm[Never] | None = None
+        self._first: tuple[float, int] | None = None
+        """In a log: the time of the first report, and how much was done then."""
+        self._logged_at = 0.0
 
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
-            self._bar = None
+        self._bar = self._first = None
 
     def _report(self, done: int, total: int, what: str, status: str = "") -> None:
+        (self._draw if sys.stderr.isatty() else self._log)(done, total, what, status)
+        if done == total:
+            self.close()
+
+    def _draw(self, done: int, total: int, what: str, status: str) -> None:
         if self._bar is None:
             from tqdm import tqdm
 
-            self._bar = tqdm(
-                total=total,
-                initial=done,
-                bar_format="{percentage:3.0f}%|{bar}| " + what + ", {remaining} left{postfix}",
-                # A log file wants few lines.
-                mininterval=0.1 if sys.stderr.isatty() else 10,
-            )
+            layout = "{percentage:3.0f}%|{bar}| " + what + ", {remaining} left{postfix}"
+            self._bar = tqdm(total=total, initial=done, bar_format=layout)
         self._bar.set_postfix_str(status, refresh=False)
         self._bar.update(done - self._bar.n)
-        if done == total:
-            self.close()
+
+    def _log(self, done: int, total: int, what: str, status: str) -> None:
+        now = time.monotonic()
+        if self._first is None:
+            self._first, self._logged_at = (now, done), now
+        if done < total and now < self._logged_at + _LOG_SECONDS:
+            return
+        self._logged_at = now
+        start, done_then = self._first
+        left = timedelta(seconds=round((now - start) * (total - done) / max(done - done_then, 1)))
+        parts = [f"{what.format(n=done, total=total)} ({done / max(total, 1):.0%})", f"{left} left"]
+        notice(", ".join(filter(None, [*parts, status])))
 
 
 class SamplingBar(_Bar):

@@ -5,9 +5,10 @@ from math import inf
 
 from scfg_sampler.base.errors import InputError, check_range, flag, option
 from scfg_sampler.cli.common import notice
+from scfg_sampler.cli.grammar import add_grammar_arguments
+from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
-from scfg_sampler.grammar.formats import FORMATS
-from scfg_sampler.pipeline.viewing import chosen_system, files_of, find_grammar, run_derivations
+from scfg_sampler.pipeline.viewing import chosen_system, find_grammar, run_derivations
 from scfg_sampler.storage.outputs import check_output, packing
 
 _TOP = 20
@@ -18,9 +19,7 @@ _OF_RULES = ("top", "word", "source_word", "target_word", "nonterminals", "min_w
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s DIR [options]"
     add = parser.add_argument
-    add("path", metavar="DIR", help="a run's or an experiment's folder, or a grammar file")
-    add("--system", help="of an experiment (default: the first that was sampled)")
-    add("--grammar-format", choices=FORMATS, help="of that file (default: told from its look)")
+    add_grammar_arguments(parser)
     add("--out", default="/dev/stdout", metavar="FILE", help="default: standard output")
 
     add = parser.add_argument_group("rules, the most used first").add_argument
@@ -56,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
     for name in () if of_rules else _OF_RULES:
         if getattr(arguments, name) is not None:
             raise InputError(f"{flag(name)} is for rules, so give it without --sentence")
-    check_output(arguments.out, files_of(arguments.path))
+    check_output(arguments.out, protected_files(arguments.path))
     if system := chosen_system(arguments.path, arguments.system):
         notice(f"System: {system}.")
     text = _rules(arguments) if of_rules else _sentence(arguments)
@@ -67,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _rules(arguments: argparse.Namespace) -> str:
     n_wanted = _TOP if arguments.top is None else arguments.top
     check_range(option("top"), n_wanted, 1, inf)
-    grammar = find_grammar(arguments.path, arguments.system, arguments.grammar_format)
+    grammar = find_grammar(arguments.path, None, arguments.system, arguments.grammar_format)
     found = grammar.find(
         *arguments.word or (),
         source=arguments.source_word,

@@ -7,27 +7,21 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any, BinaryIO
 
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.base.files import lone_returns
-from scfg_sampler.cli.common import notice
-from scfg_sampler.cli.decoding import (
-    add_model_arguments,
-    add_search_arguments,
-    decoder_from_arguments,
-    model_files,
-)
+from scfg_sampler.base.threads import n_threads
+from scfg_sampler.cli.common import print_lines
+from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
+from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.grammar.escaping import escape
-from scfg_sampler.pipeline.system import find_model
-from scfg_sampler.storage.outputs import check_output, replacing
-from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.pipeline.nmt import load_nmt
+from scfg_sampler.storage.outputs import check_output, packing
 from scfg_sampler.translation.decoder.decoder import SearchOptions
 from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model_arguments(parser)
-    add_tokenized_argument(parser)
-    add_search_arguments(parser, SearchOptions())
+    add_system_arguments(parser, SearchOptions.keywords())
     group = parser.add_argument_group("output")
     group.add_argument(
         "--kbest", type=int, metavar="K", help="write K lines 'id ||| text ||| features ||| total'"
@@ -38,42 +32,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_tokenized_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--tokenized",
-        action="store_true",
-        help="text is in the model's tokens: skip the --tokenize and --lowercase of DIR",
-    )
-
-
-def model_steps(arguments: argparse.Namespace) -> TextSteps:
-    if arguments.folder is None or arguments.tokenized:
-        return TextSteps()
-    if steps := find_model(arguments.folder, arguments.system).steps:
-        notice(f"The text is {steps} first, as the model's corpus was.")
-    return steps
-
-
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.folder is not None and NeuralFolder(arguments.folder).exists():
+        _translate_with_network(arguments)
+        return
     if arguments.derivations:
-        inputs = [*model_files(arguments), "/dev/stdin"]
-        check_output(arguments.derivations, inputs, "derivations")
-    decoder = decoder_from_arguments(arguments)
-    steps = model_steps(arguments)
-    sentences = map(steps.source.apply, _input_lines())
+        check_output(arguments.derivations, [*system_files(arguments), "/dev/stdin"], "derivations")
+    decoder = load_decoder(arguments, SearchOptions.keywords())
     k = 1 if arguments.kbest is None else arguments.kbest
     with ExitStack() as stack:
-        trees = arguments.derivations and stack.enter_context(replacing(arguments.derivations))
-        results = decoder.decode_all(sentences, k, arguments.unique, arguments.threads)
+        trees = arguments.derivations and stack.enter_context(packing(arguments.derivations))
+        results = decoder.decode_all(
+            _input_lines(), k, arguments.unique, n_threads(arguments.threads)
+        )
         for number, result in enumerate(results):
             if arguments.kbest is None:
-                lines = [steps.target.detokenize(result.texts[0])]
+                lines = [decoder.steps.target.detokenize(result.texts[0])]
             else:
                 lines = _kbest_lines(number, result, decoder.feature_names)
-            sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
-            sys.stdout.buffer.flush()
+            print_lines(lines)
             if trees:
                 _write_derivations(number, result, trees)
+
+
+def _translate_with_network(arguments: argparse.Namespace) -> None:
+    for name, value in vars(arguments).items():
+        if value and name not in ("folder", "tokenized", "threads", "run", "ranks"):
+            raise InputError(
+                f"{arguments.folder} holds a neural model, which has no {flag(name)}. "
+                "scfg nmt translate has its options."
+            )
+    model = load_nmt(arguments.folder, threads=arguments.threads)
+    print_lines(model.translate(list(_input_lines()), tokenized=arguments.tokenized))
 
 
 def _input_lines() -> Iterator[str]:

@@ -3,11 +3,12 @@
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.common import (
+    Actions,
     add_action,
     add_encoding_argument,
     check_distinct,
@@ -16,11 +17,12 @@ from scfg_sampler.cli.common import (
     print_lines,
     table_lines,
 )
+from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.pipeline.viewing import run_trees
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import SAMPLES, trees_for
 from scfg_sampler.trees.penn import read_trees
-from scfg_sampler.trees.protocol import PUNCTUATION, Protocol
+from scfg_sampler.trees.protocol import Protocol
 from scfg_sampler.trees.scoring import TreeScore, score_trees
 
 _COLUMNS = {
@@ -33,7 +35,7 @@ _COLUMNS = {
 }
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> Actions:
     actions = parser.add_subparsers(title="actions", required=True, metavar="ACTION")
     score = add_action(actions, "score", _score, "Score trees, and baselines, against gold trees.")
     score.usage = "%(prog)s [SYSTEM ...] --gold FILE [FILE ...] [options]"
@@ -47,19 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--gold", nargs="+", action="extend", required=True, metavar="FILE", help="a treebank")
     add("--bare", action="store_true", help="the systems' brackets have no labels: ((a b) c)")
-    add(
-        "--punctuation",
-        choices=PUNCTUATION,
-        default=Protocol.punctuation,
-        help="drop it, drop only evalb's five tags, or keep it (default: %(default)s)",
-    )
-    add("--whole-sentence", action="store_true", help="count the span of the whole sentence")
-    for option, default, meaning in [
-        ("--min-words", Protocol.min_words, "leave out shorter sentences"),
-        ("--max-words", Protocol.max_words, "leave out longer sentences"),
-        ("--seed", 0, "of the random baseline"),
-    ]:
-        add(option, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})")
+    add_options(score, Protocol.keywords())
+    add("--seed", type=int, default=0, metavar="N", help="of the random baseline (default: 0)")
     add(
         "--labels",
         default="NP,PP,ADJP",
@@ -81,6 +72,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help="of a run's chain, to take the majority of (default: %(default)s)",
         )
+    consensus.add_argument("--system", help="of an experiment (default: the first sampled)")
+    return actions.choices
 
 
 def _words(arguments: argparse.Namespace) -> None:
@@ -89,15 +82,15 @@ def _words(arguments: argparse.Namespace) -> None:
 
 
 def _consensus(arguments: argparse.Namespace) -> None:
-    print_lines(map(str, run_trees(arguments.folder, samples=arguments.samples)))
+    print_lines(map(str, run_trees(arguments.folder, arguments.system, arguments.samples)))
 
 
 def _score(arguments: argparse.Namespace) -> None:
     check_distinct(arguments.systems)
-    protocol = Protocol(**{each.name: getattr(arguments, each.name) for each in fields(Protocol)})
+    protocol = Protocol(**given_options(arguments, Protocol.keywords()))
     gold = read_trees(*map(input_path, arguments.gold), encoding=arguments.encoding)
     systems = {name: _system(name, gold, arguments) for name in arguments.systems}
-    scores = score_trees(gold, systems, seed=arguments.seed, **asdict(protocol))
+    scores = score_trees(gold, systems, seed=arguments.seed, settings=protocol)
     if arguments.json:
         print(json.dumps({"protocol": protocol, "scores": scores}, default=asdict, indent=2))
         return

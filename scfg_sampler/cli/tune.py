@@ -1,34 +1,18 @@
 """`scfg tune`."""
 
 import argparse
-from typing import Any
 
-from scfg_sampler.base.errors import InputError
-from scfg_sampler.cli.common import (
-    add_encoding_argument,
-    notice,
-)
-from scfg_sampler.cli.decoding import (
-    add_model_arguments,
-    add_search_arguments,
-    decoder_from_arguments,
-    model_files,
-)
-from scfg_sampler.cli.translate import add_tokenized_argument, model_steps
+from scfg_sampler.cli.common import add_encoding_argument, notice
+from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
+from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.storage.outputs import check_output
-from scfg_sampler.text.references import read_parallel
+from scfg_sampler.text.held_out import read_evaluation_set
 from scfg_sampler.translation.decoder.decoder import SearchOptions
 from scfg_sampler.translation.decoder.weights import write_weights
-from scfg_sampler.translation.tuning import METHODS, TuningPass, TuningSettings, tune
-from scfg_sampler.translation.tuning.tuner import PATIENCE, POP_LIMIT
+from scfg_sampler.translation.tuning import TuningPass, TuningSettings, tune
 
-_SETTINGS = {
-    "method": "the optimiser",
-    "passes": "decode the dev set at most this often",
-    "kbest": "distinct translations of each sentence in a pass",
-    "tolerance": f"stop when {PATIENCE} passes in a row gain no more BLEU than this",
-    "seed": "the same seed gives the same weights, on any number of threads",
-}
+_OF_TUNING = {keyword.name for keyword in TuningSettings.keywords()}
+_SEARCH = [keyword for keyword in SearchOptions.keywords() if keyword.name not in _OF_TUNING]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,51 +30,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="/dev/stdout",
         help="the weights (default: standard output)",
     )
-    add_model_arguments(parser)
-    add_tokenized_argument(parser)
-    add_search_arguments(parser, SearchOptions(pop_limit=POP_LIMIT))
-    parser.set_defaults(pop_limit=POP_LIMIT)
-    add_tuning_arguments(parser)
-
-
-def add_tuning_arguments(
-    parser: argparse.ArgumentParser, prefix: str = ""
-) -> argparse._ArgumentGroup:
-    group = parser.add_argument_group("tuning")
-    for name, meaning in _SETTINGS.items():
-        default = getattr(TuningSettings, name)
-        group.add_argument(
-            f"--{prefix}{name}",
-            dest=f"tuning_{name}",
-            type=type(default),
-            choices=list(METHODS) if name == "method" else None,
-            metavar={int: "N", float: "X"}.get(type(default)),
-            default=default,
-            help=f"{meaning} (default: {default})",
-        )
-    return group
-
-
-def tuning_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The fields of `TuningSettings`, checked before any file is read."""
-    options = {name: getattr(arguments, f"tuning_{name}") for name in _SETTINGS}
-    TuningSettings(**options)
-    return options
+    add_system_arguments(parser, _SEARCH)
+    add_options(parser.add_argument_group("tuning"), TuningSettings.keywords())
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options = tuning_options(arguments)
-    if len(arguments.dev) < 2:
-        raise InputError("--dev needs a source file and then at least one reference file")
-    check_output(arguments.out, [*arguments.dev, *model_files(arguments)])
-    sources, *references = read_parallel(arguments.dev, arguments.encoding)
-    decoder = decoder_from_arguments(arguments)
-    steps = model_steps(arguments)
-    sources, references = (
-        steps.source.apply_all(sources),
-        [*map(steps.target.apply_all, references)],
-    )
-    result = tune(decoder, sources, references, threads=arguments.threads, on_pass=_show, **options)
+    settings = TuningSettings(**given_options(arguments, TuningSettings.keywords()))
+    check_output(arguments.out, [*arguments.dev, *system_files(arguments)])
+    dev = read_evaluation_set("dev", arguments.dev, arguments.encoding)
+    decoder = load_decoder(arguments, _SEARCH)
+    result = tune(decoder, *dev, threads=arguments.threads, on_pass=_show, settings=settings)
     write_weights(result.weights, arguments.out)
     notice(
         f"Dev BLEU went from {result.passes[0].bleu:.2f} to {result.bleu:.2f}. "

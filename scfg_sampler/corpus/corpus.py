@@ -1,6 +1,5 @@
 """A word-aligned parallel corpus in flat arrays."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -8,22 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Ids
+from scfg_sampler.base.arrays import Ids, Integers
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.text.columns import Column
-from scfg_sampler.text.steps import SideSteps
+from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.steps import SideSteps, TextSteps
+from scfg_sampler.text.unaligned import UnalignedText, pairs_digest
 
 
 class SentencePair(NamedTuple):
     source: list[str]
     target: list[str]
     links: list[Link]
-
-
-class InputFile(NamedTuple):
-    path: str
-    sha256: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +38,7 @@ class Corpus:
     skipped: dict[str, list[int]] = field(default_factory=dict)
     """The lines that were left out, by reason."""
     inputs: dict[str, InputFile] = field(default_factory=dict)
-    """The files that were read, by option."""
+    """The files that were read, by their role, such as source or alignment."""
     notes: list[str] = field(default_factory=list)
     """What a user should know of how they were read."""
     preparation: Preparation = field(default_factory=Preparation)
@@ -69,11 +65,38 @@ class Corpus:
         """Tokens on both sides."""
         return len(self.source.values) + len(self.target.values)
 
+    @property
+    def steps(self) -> TextSteps:
+        return self.preparation.steps
+
     def columns(self) -> tuple[Column, Column]:
+        places = self.line_numbers.astype(np.int64) - 1
         return (
-            Column("the sources", self.source, self.source_words),
-            Column("the targets", self.target, self.target_words),
+            Column("the sources", self.source, self.source_words, places),
+            Column("the targets", self.target, self.target_words, places),
         )
+
+    def with_columns(self, source: Column, target: Column, rows: Integers) -> "Corpus":
+        """These `rows`, with their words from other columns that have the same lengths."""
+        source, target = source.compact(rows), target.compact(rows)
+        return replace(
+            self,
+            source=source.lines,
+            target=target.lines,
+            links=self.links.take(rows),
+            source_words=source.tokens,
+            target_words=target.tokens,
+            line_numbers=self.line_numbers[rows],
+        )
+
+    def take(self, rows: Integers) -> "Corpus":
+        """These pairs, with ids that number just their words."""
+        return self.with_columns(*self.columns(), rows)
+
+    def without_links(self) -> UnalignedText:
+        source, target = self.columns()
+        lines = source.file_lines() + 1
+        return UnalignedText(source, target, self.steps, lines, self.skipped, self.inputs)
 
     def part(self, first: int, last: int) -> "Corpus":
         """The pairs from `first` up to `last`, with the word ids of the whole."""
@@ -88,25 +111,12 @@ class Corpus:
 
     def digest(self) -> str:
         """A SHA-256 of the pairs, whatever files they came from."""
-        digest = hashlib.sha256()
-        for rows in (self.source, self.target, self.links):
-            digest.update(rows.offsets.astype("<i8", copy=False).data)
-            digest.update(rows.values.astype("<i4", copy=False).data)
-        digest.update("\n".join([*self.source_words, "", *self.target_words]).encode())
-        return digest.hexdigest()
+        return pairs_digest(*self.columns(), self.links)
 
 
 def lowercase_corpus(corpus: Corpus) -> Corpus:
     """With the same links, and with lowercasing among its steps."""
-    before, lower = corpus.preparation, SideSteps(lowercase=True)
-    (source, source_words), (target, target_words) = (
-        lower.apply_to_column(side).select(np.arange(len(corpus))) for side in corpus.columns()
-    )
-    return replace(
-        corpus,
-        source=source,
-        target=target,
-        source_words=source_words,
-        target_words=target_words,
-        preparation=replace(before, steps=replace(before.steps, lowercase=True)),
-    )
+    source, target = map(SideSteps(lowercase=True).apply_to_column, corpus.columns())
+    preparation = replace(corpus.preparation, steps=replace(corpus.steps, lowercase=True))
+    lowered = corpus.with_columns(source, target, np.arange(len(corpus)))
+    return replace(lowered, preparation=preparation)

@@ -1,6 +1,5 @@
 """The text that a model is trained on, and the dev set that tells when to stop."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.model import NeuralModel
+from scfg_sampler.storage.digests import digest
 from scfg_sampler.text.columns import Column
 from scfg_sampler.text.held_out import choose_held_out
 from scfg_sampler.text.steps import TextSteps
@@ -26,13 +26,8 @@ class TrainingText:
 
     def digest(self) -> str:
         """A SHA-256 of the sentences, whatever files they came from."""
-        digest = hashlib.sha256()
-        for side in (*self.train, *self.dev):
-            lines, words = side.select(np.arange(len(side.lines)))
-            digest.update(lines.offsets.astype("<i8").data)
-            digest.update(lines.values.astype("<i4").data)
-            digest.update("\n".join([*words, ""]).encode())
-        return digest.hexdigest()
+        sides = (side.compact(np.arange(len(side.lines))) for side in (*self.train, *self.dev))
+        return digest(*(part for s in sides for part in (s.lines, "\n".join([*s.tokens, ""]))))
 
 
 def training_text(train: Sides, dev: Sides | None, steps: TextSteps) -> TrainingText:

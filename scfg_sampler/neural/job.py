@@ -2,22 +2,23 @@
 
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import torch
 
 from scfg_sampler.base.errors import InputError, changed_options, option
 from scfg_sampler.base.signals import Stopped, deferred_signals
+from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.data import Sides, encode_pairs, training_text
+from scfg_sampler.neural.devices import device_error, moved
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.neural.settings import preset
 from scfg_sampler.neural.storage import (
-    FORMAT_VERSION,
     model_from,
     new_model,
     open_model,
@@ -25,11 +26,10 @@ from scfg_sampler.neural.storage import (
 )
 from scfg_sampler.neural.training import Epoch, Progress, Trainer
 from scfg_sampler.neural.vocabulary import learn_vocabulary
-from scfg_sampler.storage.archives import get_json, open_arrays
+from scfg_sampler.storage.archives import damage_as_input_error, get_json, open_arrays
 from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.text.steps import TextSteps
 
-MODEL, CHECKPOINT, EPOCHS = FILES = ("model.npz", "checkpoint.npz", "epochs.tsv")
 _CHECKPOINT_SECONDS = 300
 _MAY_CHANGE = ("epochs", "patience")
 
@@ -53,14 +53,17 @@ class TrainingJob:
             settings = preset(size or "small", len(train) == 2, **options)
             text = training_text(train, dev, steps)
             *source, target = (learn_vocabulary(side, settings) for side in text.train)
-            model = new_model(settings, steps, source[0] if source else None, target, device)
+            model = new_model(settings, steps, source[0] if source else None, target)
+            moved(model.network, device)
             self.trainer, self._digest = Trainer(model), text.digest()
         else:
-            with open_arrays(
-                checkpoint, FORMAT_VERSION, f"Train anew with {option('overwrite', True)}."
-            ) as arrays:
-                model = model_from(arrays, device)
-                self.trainer, self._digest = Trainer(model), get_json(arrays, "text")["sha256"]
+            remedy = NeuralFolder.remedy()
+            with open_arrays(checkpoint, NeuralFolder.version, remedy) as stored:
+                arrays = dict(stored)
+                model, self._digest = model_from(arrays), get_json(arrays, "text")["sha256"]
+            moved(model.network, device)
+            self.trainer = Trainer(model)
+            with damage_as_input_error(checkpoint, remedy), _blaming(device):
                 self.trainer.restore(arrays)
             _continue_with(model, size, options)
             text = training_text(train, dev, steps or model.steps)
@@ -73,10 +76,13 @@ class TrainingJob:
         self._train: Pairs = encode_pairs(text.train, model, self.notes)
         self._dev: Pairs = encode_pairs(text.dev, model, self.notes)
 
-    def run(self, folder: Path, on_step: OnStep, on_epoch: Callable[[Epoch], None]) -> NeuralModel:
-        """Gives the model of the epoch that was best on dev."""
-        trainer = self.trainer
-        with deferred_signals() as received:
+    def run(
+        self, folder: NeuralFolder, out: Path, on_step: OnStep, on_epoch: Callable[[Epoch], None]
+    ) -> NeuralModel:
+        """Gives the model of the epoch that was best on dev. `out` is what the user resumes."""
+        trainer, device = self.trainer, self.trainer.model.network.device
+        with deferred_signals() as received, _blaming(device):
+            self._save_if_best(folder)  # a kill may have come between the checkpoint and the model
             while not trainer.is_finished:
                 saved_at = time.monotonic()
                 for n_batches in trainer.steps(self._train):
@@ -84,20 +90,33 @@ class TrainingJob:
                     if received or time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
                         self._save(folder)
                         saved_at = time.monotonic()
-                        _stop_if(received, folder)
+                        _stop_if(received, out)
                 epoch = trainer.end_epoch(self._train, self._dev)
-                # The model comes first: if the checkpoint is then lost, the epoch is only redone.
-                if trainer.progress.gains()[-1]:
-                    save_model(trainer.model, folder / MODEL)
+                # The checkpoint comes first, so a model without one is never a run that just began.
                 self._save(folder)
+                self._save_if_best(folder)
                 on_epoch(epoch)
-            _stop_if(received, folder)
-        return open_model(folder / MODEL, trainer.model.network.device)
+            _stop_if(received, out)
+        return open_model(folder.model, device)
 
-    def _save(self, folder: Path) -> None:
+    def _save(self, folder: NeuralFolder) -> None:
         rows = [Epoch._fields, *([f"{x:.6g}" for x in row] for row in self.trainer.progress.epochs)]
-        write_lines(folder / EPOCHS, map("\t".join, rows))
-        self.trainer.save(folder / CHECKPOINT, text={"sha256": self._digest})
+        write_lines(folder.epochs, map("\t".join, rows))
+        self.trainer.save(folder.checkpoint, text={"sha256": self._digest})
+
+    def _save_if_best(self, folder: NeuralFolder) -> None:
+        progress = self.trainer.progress
+        if not progress.batches_done and progress.gains()[-1:] == [True]:
+            save_model(self.trainer.model, folder.model)
+
+
+@contextmanager
+def _blaming(device: torch.device) -> Iterator[None]:
+    """Reports a GPU's own failures as the device's."""
+    try:
+        yield
+    except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
+        raise device_error(device, error) from None
 
 
 def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]) -> None:
@@ -116,9 +135,6 @@ def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]
 
 def _stop_if(received: list[int], folder: Path) -> None:
     if received:
-        name = signal.Signals(received[0]).name
-        message = (
-            f"stopped by {name}. Add {option('resume', True)} {option('out')} "
-            f"{quote(str(folder))} to go on."
-        )
+        name, options = signal.Signals(received[0]).name, option("out", str(folder))
+        message = f"stopped by {name}. To go on, give {option('resume', True)} and {options}."
         raise Stopped(message, received[0])

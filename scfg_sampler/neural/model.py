@@ -156,8 +156,6 @@ def perplexity(network: Network, pairs: Pairs) -> float:
 
 
 def as_column(name: str, text: Text) -> Column:
-    if isinstance(text, str):
-        raise InputError(f"{name} must be a list of sentences, not one string")
     return text if isinstance(text, Column) else Column.from_sentences(name, text)
 
 

@@ -95,4 +95,4 @@ def preset(size: str, translates: bool, **options: Any) -> NeuralSettings:
         values |= _ORIGINAL_SIZES[decoder] | ({} if translates else _ORIGINAL_LM_TRAINING[decoder])
     if not translates:
         values["label_smoothing"] = 0.0  # it would raise the perplexity, a language model's measure
-    return NeuralSettings(**values | options)
+    return NeuralSettings.of(None, values | options)

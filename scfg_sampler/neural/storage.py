@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from scfg_sampler.base.errors import option
-from scfg_sampler.neural.devices import seeded
+from scfg_sampler.folders.nmt import NeuralFolder
+from scfg_sampler.neural.devices import moved, seeded
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.neural.network import Network
 from scfg_sampler.neural.settings import NeuralSettings
@@ -16,20 +16,17 @@ from scfg_sampler.neural.vocabulary import Vocabulary
 from scfg_sampler.storage.archives import Arrays, get_json, open_arrays, save_arrays
 from scfg_sampler.text.steps import TextSteps
 
-FORMAT_VERSION = 1
-
 
 def new_model(
     settings: NeuralSettings,
     steps: TextSteps,
     source: Vocabulary | None,
     target: Vocabulary,
-    device: torch.device,
 ) -> NeuralModel:
-    """Its first weights depend on the seed alone, whatever the device."""
+    """On the CPU, so that its first weights depend on the seed alone."""
     with seeded(torch.device("cpu"), settings.seed):
         network = Network(settings, None if source is None else len(source), len(target))
-    return NeuralModel(settings, steps, source, target, network.to(device).eval())
+    return NeuralModel(settings, steps, source, target, network.eval())
 
 
 def save_model(model: NeuralModel, path: Path, **more: Any) -> None:
@@ -40,24 +37,23 @@ def save_model(model: NeuralModel, path: Path, **more: Any) -> None:
         "target": asdict(model.target),
     }
     weights = as_arrays("weights", model.network.state_dict())
-    save_arrays(path, FORMAT_VERSION, description=description, **weights, **more)
+    save_arrays(path, NeuralFolder.version, description=description, **weights, **more)
 
 
 def open_model(path: Path, device: torch.device) -> NeuralModel:
-    with open_arrays(
-        path, FORMAT_VERSION, f"Give the {option('out')} folder of scfg nmt train."
-    ) as arrays:
-        return model_from(arrays, device)
+    with open_arrays(path, NeuralFolder.version, NeuralFolder.remedy()) as arrays:
+        model = model_from(arrays)
+    moved(model.network, device)  # outside the block, where a failure is not the file's
+    return model
 
 
-def model_from(arrays: Arrays, device: torch.device) -> NeuralModel:
+def model_from(arrays: Arrays) -> NeuralModel:
     stored = get_json(arrays, "description")
     model = new_model(
         NeuralSettings(**stored["settings"]),
         TextSteps(**stored["steps"]),
         stored["source"] and Vocabulary(**stored["source"]),
         Vocabulary(**stored["target"]),
-        device,
     )
     load_weights(model.network, arrays, "weights")
     return model
@@ -73,4 +69,8 @@ def as_arrays(group: str, tensors: dict[str, Tensor]) -> dict[str, Any]:
 
 def as_tensors(group: str, arrays: Arrays) -> dict[str, Tensor]:
     names = [name for name in arrays if name.startswith(f"{group}/")]
-    return {name.removeprefix(f"{group}/"): torch.from_numpy(arrays[name]) for name in names}
+    tensors = {name.removeprefix(f"{group}/"): torch.from_numpy(arrays[name]) for name in names}
+    for name, each in tensors.items():
+        if each.dtype != torch.float32 or not each.isfinite().all():
+            raise ValueError(f"{group}/{name} does not hold finite 32-bit numbers")
+    return tensors

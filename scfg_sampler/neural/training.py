@@ -13,7 +13,7 @@ import torch
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.neural.batches import Pairs, batch_rows
-from scfg_sampler.neural.devices import seeded
+from scfg_sampler.neural.devices import moved, seeded
 from scfg_sampler.neural.model import NeuralModel, perplexity
 from scfg_sampler.neural.storage import as_arrays, as_tensors, load_weights, save_model
 from scfg_sampler.storage.archives import Arrays, get_json
@@ -59,7 +59,7 @@ class Trainer:
 
     def __init__(self, model: NeuralModel) -> None:
         self.model, self.progress = model, Progress()
-        self._network = deepcopy(model.network).to(model.network.device).train()
+        self._network = moved(deepcopy(model.network), model.network.device).train()
         self._weights = list(self._network.parameters())
         self._averages = [each.detach() for each in model.network.parameters()]
         # At a high rate, PRPN's distances grow to hundreds, and its gates stop learning.
@@ -138,6 +138,11 @@ class Trainer:
             number, name = key.split("/")
             saved["state"].setdefault(int(number), {})[name] = each
         self._optimizer.load_state_dict(saved)
+        # The fused step checks nothing, and would write past the end of a short array.
+        for weight, state in self._optimizer.state.items():
+            shapes = {name: each.shape for name, each in state.items()}
+            if shapes != {"step": (), "exp_avg": weight.shape, "exp_avg_sq": weight.shape}:
+                raise ValueError("the optimiser's state does not fit the weights")
         self.progress = Progress(**get_json(arrays, "progress"))
         self.progress.epochs = [Epoch(*each) for each in self.progress.epochs]
 

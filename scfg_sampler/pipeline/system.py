@@ -1,132 +1,110 @@
-"""The folder of an experiment or of a run as a model to translate with."""
+"""The one loader of a translation system: from an experiment, a run or separate files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
+from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.errors import InputError, check_choice, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.corpus.preparation import Preparation
+from scfg_sampler.base.options import takes
+from scfg_sampler.folders.experiment import LM, ExperimentFolder
+from scfg_sampler.folders.folder import require_kind
+from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.experiment.ledger import RECORD, read_record, reporting_damage
-from scfg_sampler.pipeline.folder import RunFolder
 from scfg_sampler.text.steps import TextSteps
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.lm.ngram_model import NgramModel
-
-LM = "lm.arpa"
-
-
-class SystemFiles(NamedTuple):
-    """Paths from the experiment's folder."""
-
-    run: str
-    grammar: str
-    weights: str
-    dev: str
-    test: str
-
-    @classmethod
-    def of(cls, system: str) -> "SystemFiles":
-        names = ("run", "grammar.npz", "weights.txt", "dev.txt", "test.txt")
-        return cls(*(f"{system}/{name}" for name in names))
-
-
-class ModelFiles(NamedTuple):
-    system: str
-    grammar: Path
-    lm: Path | None
-    weights: Path | None
-    """A run has neither."""
-    options: SearchOptions
-    """Those that the experiment translated with."""
-    steps: TextSteps
+from scfg_sampler.translation.text_decoder import TextDecoder
 
 
 @dataclass(frozen=True)
-class Model:
+class TranslationSystem:
     system: str
+    """Its name in its folder, or empty if it has none."""
     grammar: Grammar
     lm: NgramModel | None
     weights: dict[str, float] | None
     options: SearchOptions
     steps: TextSteps
 
-    def decoder(self) -> "ModelDecoder":
-        return ModelDecoder(self)
+    def decoder(
+        self, tokenized: bool = False, on_notice: Callable[[str], None] = lambda message: None
+    ) -> TextDecoder:
+        """Every method of it takes text as the corpus was given, or if `tokenized`, as tokens."""
+        steps = TextSteps() if tokenized else self.steps
+        decoder = TextDecoder(self.grammar, self.lm, self.weights, self.options)
+        decoder.steps = steps
+        if steps:
+            on_notice(f"The text is {steps} first, as the model's corpus was.")
+        if self.lm is None:
+            on_notice(f"Note: with no {option('lm')}, nothing judges how fluent a translation is.")
+        if decoder.n_cyclic_rules:
+            on_notice(
+                f"Note: {decoder.n_cyclic_rules:,} unary rules close a cycle and are not used."
+            )
+        return decoder
 
 
-class ModelDecoder(Decoder):
-    """`translate` and `translate_all` take and give text as the corpus was before its steps.
+class _Parts(NamedTuple):
+    system: str = ""
+    grammar: Path | None = None
+    lm: Path | None = None
+    weights: Path | None = None
+    options: SearchOptions | None = None
+    steps: TextSteps | None = None
 
-    `decode`, `decode_all` and tuning work on the model's own tokens.
+
+@takes(SearchOptions)
+def load_model(
+    folder: PathLike | None = None,
+    system: str | None = None,
+    *,
+    grammar: PathLike | None = None,
+    grammar_format: str | None = None,
+    lm: PathLike | None = None,
+    weights: PathLike | None = None,
+    on_notice: Callable[[str], None] = lambda message: None,
+    settings: SearchOptions | None = None,
+    **options: Unpack[keywords.SearchOptions],
+) -> TranslationSystem:
+    """A tuned system of an experiment, by default the best on dev, or a run's bare grammar.
+
+    The files `grammar`, `lm` and `weights` each replace that part, and so does a search option.
     """
-
-    def __init__(self, model: Model) -> None:
-        super().__init__(model.grammar, model.lm, model.weights, model.options)
-        self.steps = model.steps
-
-    def translate(self, sentence: str) -> str:
-        return self.steps.target.detokenize(super().translate(self.steps.source.apply(sentence)))
-
-    def translate_all(self, sentences: Iterable[str], threads: int = 1) -> Iterator[str]:
-        results = self.decode_all(map(self.steps.source.apply, sentences), threads=threads)
-        return (self.steps.target.detokenize(result.texts[0]) for result in results)
-
-
-def load_model(folder: PathLike, system: str | None = None) -> Model:
-    """A tuned system of a finished experiment: by default, the one with the best dev BLEU.
-
-    Or a run's grammar, with no language model and untuned weights.
-    """
-    files = find_model(folder, system)
-    weights = read_weights(files.weights) if files.weights else None
-    lm = read_arpa(files.lm) if files.lm else None
-    return Model(files.system, load_grammar(files.grammar), lm, weights, files.options, files.steps)
-
-
-def find_model(folder: PathLike, system: str | None = None) -> ModelFiles:
-    path = Path(folder)
-    if not (path / RECORD).is_file():
-        if RunFolder(path).record.is_file():
-            return _model_of_run(RunFolder(path), system)
+    if folder is None and system is not None:
         raise InputError(
-            f"{path} is not a folder with an {RECORD} or a run.json. Give the {option('out')} "
-            "folder of scfg experiment or scfg-sample, or name the parts with "
-            f"{option('grammar')}, {option('lm')} and {option('weights')}."
+            f"{option('system')} chooses among an experiment's systems: give its folder"
         )
-    summary = read_record(path).summary
-    if summary is None:
-        raise InputError(f"the experiment in {path} is not finished. Run its command again.")
-    with reporting_damage(path):
-        dev_bleu = {row["system"]: row["dev_bleu"] for row in summary["results"]}
-        if system is None:
-            system = max(dev_bleu, key=dev_bleu.__getitem__)
-        options = SearchOptions(**summary["settings"]["search"])
-        steps = Preparation.from_record(summary).steps
-    check_choice(option("system"), system, dev_bleu)
-    files = SystemFiles.of(system)
-    return ModelFiles(system, path / files.grammar, path / LM, path / files.weights, options, steps)
+    own = _Parts() if folder is None else _parts(folder, system)
+    grammar, lm, weights = grammar or own.grammar, lm or own.lm, weights or own.weights
+    if grammar is None:
+        raise InputError(f"there is no model: give an experiment's folder, or {option('grammar')}")
+    search = SearchOptions.of(settings or own.options, options)
+    if own.system:
+        on_notice(f"Using the system {own.system} of {folder}.")
+    values = read_weights(weights) if weights else None
+    ngrams = read_arpa(lm) if lm else None
+    rules = load_grammar(grammar, grammar_format)
+    return TranslationSystem(own.system, rules, ngrams, values, search, own.steps or TextSteps())
 
 
-def _model_of_run(run: RunFolder, system: str | None) -> ModelFiles:
+def _parts(path: PathLike, system: str | None) -> _Parts:
+    require_kind(path, ExperimentFolder, RunFolder)
+    if (experiment := ExperimentFolder(path)).exists():
+        summary, root = experiment.read_summary(), experiment.path
+        system = system or summary.best.system
+        files = experiment.system_files(system)
+        paths = root / files.grammar, root / LM, root / files.weights
+        return _Parts(system, *paths, summary.search, summary.steps)
+    run = RunFolder(path)
     record = run.read_record()
-    schedule, steps = record.settings.schedule, record.preparation.steps
+    schedule = record.settings.schedule
     check_choice(option("system"), system or schedule, [schedule])
     if not run.grammar.exists():
-        raise InputError(
-            f"{run.path} has no grammar yet. Finish it: scfg-sample --out {run.path} --resume"
-        )
-    return ModelFiles(schedule, run.grammar, None, None, SearchOptions(), steps)
-
-
-def experiment_files(folder: PathLike) -> list[Path]:
-    """Those that an experiment or a run has written in `folder`, if any has."""
-    path = Path(folder)
-    if not (path / RECORD).is_file():
-        return RunFolder(path).files()
-    return [path / name for name in (RECORD, *read_record(path).files)]
+        raise InputError(f"{run.path} has no grammar yet. Finish it: {run.resume_command}")
+    return _Parts(schedule, run.grammar, steps=record.preparation.steps)

@@ -4,33 +4,25 @@ from pathlib import Path
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.folders.experiment import ExperimentFolder
+from scfg_sampler.folders.folder import find_owner, require_kind
+from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.pipeline.archive import load_snapshot, reporting_damage
-from scfg_sampler.pipeline.experiment.ledger import RECORD, Facts, read_record
-from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.pipeline.run.stored import open_run, run_grammar, stored_corpus, stored_sample
-from scfg_sampler.pipeline.system import SystemFiles, experiment_files, find_model
-from scfg_sampler.sampling.chain import Chain
-from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.grammar.selection import limit_rules
+from scfg_sampler.pipeline.run.stored import stored_chain, stored_grammar, stored_sample
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import SAMPLES, consensus_trees
 
 
-def is_experiment(path: PathLike) -> bool:
-    return Path(path, RECORD).is_file()
-
-
-def files_of(path: PathLike) -> list[Path]:
-    """Those that no output may replace."""
-    return [Path(path), *RunFolder(path).files(), *experiment_files(path)]
-
-
 def chosen_system(path: PathLike, system: str | None) -> str | None:
     """By default an experiment's first sampled system, or else its first. Other paths have none."""
-    if is_experiment(path):
-        return find_model(path, system or next(iter(sampled_systems(path)), None)).system
+    if (experiment := ExperimentFolder(path)).exists():
+        system = system or next(iter(experiment.runs() or experiment.read_summary().results))
+        experiment.system_files(system)
+        return system
     if system is not None:
         raise InputError(
             f"{path} is not an experiment, so it has no systems. Leave {option('system')} out."
@@ -38,23 +30,43 @@ def chosen_system(path: PathLike, system: str | None) -> str | None:
     return None
 
 
-def find_grammar(path: PathLike, system: str | None = None, format: str | None = None) -> Grammar:
-    """That of a run, of a file, or of an experiment's `system`."""
-    if system := chosen_system(path, system):
-        return load_grammar(find_model(path, system).grammar)
-    return run_grammar(_checked(path)) if Path(path).is_dir() else load_grammar(path, format)
+def run_grammar(
+    folder: PathLike, max_rules: int | None = None, system: str | None = None
+) -> Grammar:
+    """The grammar at a run's checkpoint, with exact counts and values, or an experiment's.
+
+    With `max_rules`, a sampled one is chosen anew from all the sampled rules, so it may also be
+    larger. `system` is by default the experiment's first that was sampled.
+    """
+    require_kind(folder, RunFolder, ExperimentFolder)
+    if not (system := chosen_system(folder, system)):
+        return stored_grammar(RunFolder(folder), max_rules)
+    experiment = ExperimentFolder(folder)
+    if max_rules is not None and system in experiment.runs():
+        return stored_grammar(experiment.runs()[system], max_rules)
+    return find_grammar(experiment.path / experiment.system_files(system).grammar, max_rules)
 
 
-def experiment_summary(folder: PathLike) -> Facts:
-    """The settings and results of an experiment, which must be finished."""
-    find_model(folder)
-    return read_record(Path(folder)).summary or {}
+def find_grammar(
+    path: PathLike,
+    max_rules: int | None = None,
+    system: str | None = None,
+    format: str | None = None,
+) -> Grammar:
+    """As `run_grammar`, and `path` may also be a grammar file."""
+    if Path(path).is_dir():
+        return run_grammar(path, max_rules, system)
+    chosen_system(path, system)
+    grammar = load_grammar(path, format)
+    return grammar if max_rules is None else limit_rules(grammar, max_rules)
 
 
-def sampled_systems(folder: PathLike) -> dict[str, Path]:
-    """The run folder of each sampled system of an experiment, in the table's order."""
-    systems = [row["system"] for row in experiment_summary(folder)["results"]]
-    return {s: Path(folder, SystemFiles.of(s).run) for s in systems if s in SCHEDULES}
+def find_steps(path: PathLike) -> TextSteps:
+    """Those of the run or the experiment that `path` is, or is a file of."""
+    owner = find_owner(path)
+    if isinstance(owner, ExperimentFolder):
+        return owner.read_summary().steps
+    return owner.read_record().preparation.steps if isinstance(owner, RunFolder) else TextSteps()
 
 
 def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
@@ -62,40 +74,23 @@ def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
 
     In an experiment they are those of `system`: by default, the first that was sampled.
     """
-    run = _sampled_run(folder, system)
-    return stored_sample(run, load_snapshot(run.checkpoint))
+    return stored_sample(_sampled_run(folder, system))
 
 
 def run_trees(
     folder: PathLike, system: str | None = None, samples: int = SAMPLES
 ) -> list[Bracketing]:
     """The consensus of a chain that goes on from a run's checkpoint. The run stays as it is."""
-    run = _sampled_run(folder, system)
-    corpus, settings = stored_corpus(run), run.read_record().settings
-    snapshot = load_snapshot(run.checkpoint)
-    with reporting_damage(run.checkpoint):
-        chain = Chain(corpus, settings, snapshot)
-    return consensus_trees(chain, samples)
+    return consensus_trees(stored_chain(_sampled_run(folder, system)), samples)
 
 
 def _sampled_run(folder: PathLike, system: str | None) -> RunFolder:
-    if system := chosen_system(folder, system):
-        runs = sampled_systems(folder)
-        if system not in runs:
-            remedy = (
-                f"Give {option('system')} {' or '.join(runs)}."
-                if runs
-                else f"Add type to {option('systems')}."
-            )
-            raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
-        folder = runs[system]
-    return open_run(_checked(folder))
-
-
-def _checked(folder: PathLike) -> PathLike:
-    if not RunFolder(folder).record.exists():
-        raise InputError(
-            f"{folder} is not a folder with a run.json or an {RECORD}. "
-            f"Give the {option('out')} folder of scfg-sample or of scfg experiment."
-        )
-    return folder
+    require_kind(folder, RunFolder, ExperimentFolder)
+    if not (system := chosen_system(folder, system)):
+        return RunFolder(folder)
+    runs = ExperimentFolder(folder).runs()
+    if system not in runs:
+        others = " or ".join(option("system", name) for name in runs)
+        remedy = f"Give {others}." if runs else f"Add type to {option('systems')}."
+        raise InputError(f"{system} was not sampled, so it has no derivations. {remedy}")
+    return runs[system]

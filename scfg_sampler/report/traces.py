@@ -1,17 +1,19 @@
 """A run's trace, with what its run.json says of the chain."""
 
-import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
+from scfg_sampler.folders.experiment import ExperimentFolder
+from scfg_sampler.folders.folder import require_kind
+from scfg_sampler.folders.run import RunFolder
 
 COLUMNS = ("iteration", "log_likelihood", "rule_tokens", "rule_types", "seconds")
 _COUNTS = ("iteration", "rule_tokens", "rule_types")
@@ -47,41 +49,40 @@ class Trace:
 def read_trace(run: PathLike) -> Trace:
     """Reads a run folder, finished or not, or a trace file."""
     name, given = os.fspath(run), Path(run)
-    table = given / "trace.tsv" if given.is_dir() else given
-    record = table.with_name("run.json")
-    has_record = table.name == "trace.tsv" and record.exists()
-    if has_record and not table.exists():
+    folder = RunFolder(given if given.is_dir() else given.parent)
+    table = folder.trace if given.is_dir() else given
+    is_of_run = table == folder.trace and folder.exists()
+    if is_of_run and not table.exists():
         raise NoTraceYet(f"{name} has no trace yet. Try again once the run is sampling.")
     if given.is_dir() and not table.exists():
-        raise InputError(
-            f"{name} holds no trace.tsv. Give the {option('out')} folder of scfg-sample."
-        )
+        require_kind(given, RunFolder)
     columns = _read_columns(table)
-    if not has_record:
+    if not is_of_run:
         return Trace(name, columns, files=(table,))
-    return Trace(name, columns, *_read_record(record), files=(table, record))
+    record = folder.read_record()
+    unused = (*_NOT_OF_THE_CHAIN, "exchanges") if record.n_ranks == 1 else _NOT_OF_THE_CHAIN
+    settings = {key: value for key, value in asdict(record.settings).items() if key not in unused}
+    file = next((each.path for each in record.inputs.values()), "")
+    corpus = CorpusIdentity(record.corpus_digest, record.n_pairs, file)
+    return Trace(name, columns, settings | {"ranks": record.n_ranks}, corpus, tuple(folder.files()))
+
+
+def find_traces(path: PathLike) -> list[Trace]:
+    """As `read_trace`, and an experiment's folder gives one for each system that was sampled."""
+    if not (experiment := ExperimentFolder(path)).exists():
+        return [read_trace(path)]
+    # From the manifest, which also has the systems that are not yet finished.
+    runs = [file.parent for file in experiment.files() if file.name in RunFolder.marks]
+    if not runs:
+        raise InputError(f"{path} has no sampled system, so there is no trace to plot")
+    return [read_trace(run) for run in runs]
 
 
 def read_traces(runs: Sequence[PathLike | Trace]) -> list[Trace]:
     """Reads those that are paths."""
     if isinstance(runs, str | os.PathLike | Trace):
         runs = [runs]
-    return [run if isinstance(run, Trace) else read_trace(run) for run in runs]
-
-
-def _read_record(path: Path) -> tuple[dict[str, Any], CorpusIdentity]:
-    text = read_text(path).utf8
-    try:
-        record = json.loads(text)
-        settings = record["settings"] | {"ranks": record["ranks"]}
-        file = next((each["path"] for each in record["inputs"].values()), "")
-        corpus = CorpusIdentity(record["corpus"]["sha256"], int(record["corpus"]["pairs"]), file)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} is damaged ({error!r}). Copy trace.tsv elsewhere, and give that file."
-        ) from None
-    unused = (*_NOT_OF_THE_CHAIN, "exchanges") if settings["ranks"] == 1 else _NOT_OF_THE_CHAIN
-    return {key: value for key, value in settings.items() if key not in unused}, corpus
+    return [t for run in runs for t in ([run] if isinstance(run, Trace) else find_traces(run))]
 
 
 def _read_columns(path: Path) -> dict[str, NDArray[np.float64]]:

@@ -37,7 +37,7 @@ class MpiRanks(Ranks):
         self._objects = pkl5.Intracomm(comm)
 
     @contextmanager
-    def team(self, most: int, assist: Callable[[Ranks], None]) -> Iterator[Ranks]:
+    def team(self, most: int, assist: Callable[[Ranks], object]) -> Iterator[Ranks]:
         self.is_mid_job = True
         self.all_gather((most, assist))
         comm = self._split(most)

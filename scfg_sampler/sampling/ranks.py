@@ -16,7 +16,7 @@ class Ranks:
     size = 1
 
     @contextmanager
-    def team(self, most: int, assist: Callable[["Ranks"], None]) -> Iterator["Ranks"]:
+    def team(self, most: int, assist: Callable[["Ranks"], object]) -> Iterator["Ranks"]:
         """The first `most` ranks, for one run. The root calls this, and the others run `assist`."""
         yield self
 

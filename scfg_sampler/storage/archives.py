@@ -78,7 +78,9 @@ def damage_as_input_error(path: Path, remedy: str) -> Iterator[None]:
     except InputError:
         raise
     except (
+        AttributeError,
         OSError,
+        OverflowError,
         EOFError,
         LookupError,
         RuntimeError,

@@ -76,7 +76,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with open(stream.fileno(), "wb", closefd=False) as borrowed:
                 yield borrowed
             os.fsync(stream.fileno())
-        move_over(partial, final)
+        copy_access(final, partial)
+        partial.replace(final)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
     finally:
@@ -84,14 +85,13 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def move_over(new: Path, old: Path) -> None:
-    """Renames `new` to `old`, whose mode and group it takes if there is such a file."""
+def copy_access(old: Path, new: Path) -> None:
+    """Gives `new` the mode and the group of `old`, if there is such a file."""
     # Some file systems have no modes, and only a member can give a file to a group.
     with suppress(OSError):
         os.chown(new, -1, old.stat().st_gid)
     with suppress(OSError):
         shutil.copymode(old, new)
-    new.replace(old)
 
 
 def remove_partials(path: Path) -> None:

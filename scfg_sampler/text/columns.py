@@ -32,6 +32,8 @@ class Column:
 
     @classmethod
     def from_sentences(cls, name: str, sentences: Iterable[str]) -> "Column":
+        if isinstance(sentences, str):
+            raise InputError(f"{name} must be a list of sentences, not one string")
         text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)
         return cls(name, *split_tokens(text.encode()))
 
@@ -56,11 +58,11 @@ class Column:
     def used_ids(self) -> Integers:
         return np.flatnonzero(np.bincount(self.lines.values))
 
-    def select(self, lines: Integers) -> tuple[Sequences, list[str]]:
+    def compact(self, lines: Integers) -> "Column":
         """These lines, with ids that number just their words, in sorted order."""
         kept = self.take(lines)
         used = sorted(kept.used_ids().tolist(), key=self.tokens.__getitem__)
         new_ids: Ids = np.zeros(len(self.tokens), np.int32)
         new_ids[used] = np.arange(len(used))
-        words = [self.tokens[token] for token in used]
-        return Sequences(new_ids[kept.lines.values], kept.lines.offsets), words
+        rows = Sequences(new_ids[kept.lines.values], kept.lines.offsets)
+        return replace(kept, lines=rows, tokens=[self.tokens[token] for token in used])

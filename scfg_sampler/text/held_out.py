@@ -1,8 +1,8 @@
-"""Dev and test sets: holding them out of a corpus, and how much of them the corpus has seen."""
+"""Dev and test sets: reading them, holding them out, and how much of them a corpus has seen."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Flags, Ids, Integers
 from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.base.files import PathLike
 from scfg_sampler.text.columns import Column
+from scfg_sampler.text.references import check_references, read_parallel
+from scfg_sampler.text.steps import sentences_of
 
 MOST_HELD_OUT = 1000
 
@@ -34,11 +36,40 @@ class Overlap(NamedTuple):
     """Source tokens that the corpus lacks."""
 
 
+def read_evaluation_set(
+    name: str, given: EvaluationSet | Sequence[PathLike], encoding: str
+) -> EvaluationSet:
+    """From the files that the option `name` gives, source first; or a ready set, checked."""
+    if isinstance(given, EvaluationSet):
+        data = given
+    elif isinstance(given, str | os.PathLike) or len(given) < 2:
+        raise InputError(
+            f"{option(name)} takes a source file and one or more references: SRC REF..."
+        )
+    else:
+        sources, *references = read_parallel(given, encoding)
+        data = EvaluationSet(sources, references)
+    check_references(f"the {name} source", *data)
+    return data
+
+
+class Pairs(Protocol):
+    """Sentence pairs, with links or without."""
+
+    def __len__(self) -> int: ...
+    def columns(self) -> tuple[Column, Column]: ...
+    def take(self, rows: Integers) -> Self: ...
+
+
+SomePairs = TypeVar("SomePairs", bound=Pairs)
+
+
 def hold_out(
-    corpus: Corpus, names: Sequence[str], size: int | None = None, seed: int = 0
-) -> tuple[Corpus, dict[str, EvaluationSet]]:
+    corpus: SomePairs, names: Sequence[str], size: int | None = None, seed: int = 0
+) -> tuple[SomePairs, dict[str, EvaluationSet]]:
     """A random set of `size` pairs for each name, and the corpus without them."""
-    held, is_held = choose_held_out([corpus.source, corpus.target], len(names), size, seed)
+    sides = corpus.columns()
+    held, is_held = choose_held_out([side.lines for side in sides], len(names), size, seed)
     if is_held.all():
         raise InputError(
             f"holding out {len(held):,} distinct sentences of {len(corpus):,} for "
@@ -47,10 +78,9 @@ def hold_out(
         )
     sets = {}
     for name, rows in zip(names, np.split(held, len(names)), strict=True):
-        pairs = [corpus[row] for row in np.sort(rows)]
-        references = [" ".join(pair.target) for pair in pairs]
-        sets[name] = EvaluationSet([" ".join(pair.source) for pair in pairs], [references])
-    return _take_pairs(corpus, np.flatnonzero(~is_held)), sets
+        sources, references = (list(sentences_of(side.take(np.sort(rows)))) for side in sides)
+        sets[name] = EvaluationSet(sources, [references])
+    return corpus.take(np.flatnonzero(~is_held)), sets
 
 
 def choose_held_out(
@@ -71,15 +101,14 @@ def choose_held_out(
 
 
 def without_sentences(text: Column, sentences: Sequence[str]) -> Column:
-    lines, others = _identify(text, _encode(text, sentences))
-    kept, words = text.select(np.flatnonzero(~np.isin(lines, others)))
-    return Column(text.file, kept, words)
+    lines, others = _identify(text, encode_sentences(text, sentences))
+    return text.compact(np.flatnonzero(~np.isin(lines, others)))
 
 
 def measure_overlap(data: EvaluationSet, source: Column, targets: Sequence[Column]) -> Overlap:
-    sources = _encode(source, data.sources)
+    sources = encode_sentences(source, data.sources)
     references = [line for reference in data.references for line in reference]
-    seen = [_occur_in(target, _encode(target, references)) for target in targets]
+    seen = [_occur_in(target, encode_sentences(target, references)) for target in targets]
     return Overlap(
         len(sources),
         int(_occur_in(source, sources).sum()),
@@ -89,20 +118,7 @@ def measure_overlap(data: EvaluationSet, source: Column, targets: Sequence[Colum
     )
 
 
-def _take_pairs(corpus: Corpus, rows: Integers) -> Corpus:
-    (source, source_words), (target, target_words) = (s.select(rows) for s in corpus.columns())
-    return replace(
-        corpus,
-        source=source,
-        target=target,
-        links=corpus.links.take(rows),
-        source_words=source_words,
-        target_words=target_words,
-        line_numbers=corpus.line_numbers[rows],
-    )
-
-
-def _encode(text: Column, sentences: Sequence[str]) -> Sequences:
+def encode_sentences(text: Column, sentences: Sequence[str]) -> Sequences:
     """In the ids of `text`, with −1 for a word that it lacks."""
     ids = {word.encode(): number for number, word in enumerate(text.tokens)}
     return Sequences.from_rows([[ids.get(w, -1) for w in s.encode().split()] for s in sentences])

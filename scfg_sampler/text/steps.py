@@ -43,6 +43,8 @@ class SideSteps:
         return sentence.lower() if self.lowercase else sentence
 
     def apply_all(self, sentences: Iterable[str]) -> list[str]:
+        if isinstance(sentences, str):
+            raise InputError("apply_all takes a list of sentences. For one string, call apply.")
         return [self.apply(sentence) for sentence in sentences]
 
     def apply_to_column(self, text: Column) -> Column:

@@ -115,4 +115,4 @@ def test_ranks_share_the_sampling_and_their_number_is_one_of_its_inputs(small, t
     assert done.stdout.count("test_bleu") == 1
     assert json.loads((tmp_path / "out/type/run/run.json").read_text())["ranks"] == 2
     assert main([*small, "--systems=type"]) == 0
-    assert "type/sample: started again, with other ranks." in capsys.readouterr().err
+    assert "type/sample: redone, since the number of ranks changed." in capsys.readouterr().err

@@ -58,5 +58,5 @@ def test_mistakes_get_a_message_and_change_nothing(run, tmp_path, capsys):
         assert cause in capsys.readouterr().err
     assert {path: path.read_bytes() for path in copy.iterdir()} == before
     (copy / "checkpoint.npz").unlink()
-    assert scfg_grammar(copy) == 2
-    assert "--resume" in capsys.readouterr().err
+    assert scfg_grammar(copy, "--max-rules=300") == 2
+    assert "checkpoint.npz is gone" in capsys.readouterr().err

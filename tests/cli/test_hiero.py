@@ -31,7 +31,13 @@ def bitext(tmp_path):
 )
 def test_options_choose_the_rules(bitext, format, options, sources):
     out = bitext.with_name("grammar.gz")
-    command = ["hiero", f"--bitext={bitext}", f"--out={out}", f"--format={format}"]
+    command = [
+        "hiero",
+        f"--bitext={bitext}",
+        f"--out={out}",
+        f"--format={format}",
+        "--preset=tight",
+    ]
     assert main([*command, *options.split()]) == 0
     found = [str(rule).split(" → ")[0] for rule in load_grammar(out, format)]
     assert sorted(found) == sorted(sources.split(", "))
@@ -41,7 +47,7 @@ def test_options_choose_the_rules(bitext, format, options, sources):
     ("option", "message"),
     [
         ("--out={}", "would be overwritten"),
-        ("--min-count=9", "no rule is left"),
+        ("--min-count=9", "no Hiero rule is left"),
         ("--significance=high", "--significance cannot be 'high'"),
     ],
 )

@@ -116,7 +116,7 @@ def test_a_piped_picture_is_alone_on_standard_output(capfdbinary):
     ("arguments", "message"),
     [
         ("missing", "Check the path"),
-        (".", "holds no trace.tsv"),
+        (".", "holds no run.json"),
         ("starting", "no trace yet"),
         ("a --skip 31", "from 0 to 30"),
         ("a --panels bleu", "likelihood, tokens, types"),

@@ -7,10 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from scfg_sampler import demo_corpus, load_model, read_bitext, read_corpus
+import scfg_sampler as scfg
+from scfg_sampler import (
+    demo_corpus,
+    load_grammar,
+    load_model,
+    read_bitext,
+    read_corpus,
+    read_sentences,
+    tune,
+)
 from scfg_sampler.cli.main import main
-from scfg_sampler.corpus import unaligned
-from scfg_sampler.pipeline.archive import load_corpus
+from scfg_sampler.corpus.alignment import align
+from scfg_sampler.corpus.store import load_corpus
+from scfg_sampler.folders.experiment import ExperimentFolder
+from scfg_sampler.text.steps import sentences_of
 
 from support.processes import mpirun, run, write_bitext
 
@@ -48,7 +59,7 @@ def _in_a_copy(home, tmp_path, monkeypatch):
 
 
 def forbid_aligning(monkeypatch):
-    monkeypatch.setattr(unaligned, "make_links", lambda *_: pytest.fail("aligned again"))
+    monkeypatch.setattr(align, "make_links", lambda *_: pytest.fail("aligned again"))
 
 
 def output(*command, input):
@@ -89,14 +100,43 @@ def test_tune_takes_plain_text(capsys):
     assert bleu() > bleu("--tokenized") + 10
 
 
+def test_a_models_decoder_takes_plain_text_in_every_method_and_in_tuning():
+    model, (sources, targets) = load_model("model"), map(read_sentences, ("dev.es", "dev.en"))
+    tokens = read_sentences("model/type/dev.txt")
+    assert [best.texts[0] for best in model.decoder().decode_all(sources)] == tokens
+    prepared = model.steps.source.apply_all(sources)
+    assert [*model.decoder(tokenized=True).translate_all(prepared)] == tokens
+    tuned = tune(model.decoder(), sources, [targets], passes=1, pop_limit=5)
+    assert tuned.bleu == pytest.approx(ExperimentFolder("model").read_summary().best.dev_bleu)
+
+
+def test_a_filter_goes_through_the_steps_however_the_grammar_is_named():
+    Path("text").write_text("LA ABUELA!\n")
+    for path in ("model", "model/type/grammar.npz", "model/type/run", "model/type/run/grammar.gz"):
+        assert main(["grammar", path, "--filter=text", "--out=kept"]) == 0
+        assert load_grammar("kept").lookup("abuela"), path
+
+
+def test_the_signature_tells_that_case_is_ignored():
+    assert "case:lc" in ExperimentFolder("model").read_summary().signature
+
+
+def test_links_that_were_learned_from_the_held_out_pairs_are_made_again():
+    corpus = scfg.align(scfg.read_unaligned("raw.es", "raw.en"), seed=3)
+    scfg.run_experiment(corpus, "again", systems="type", iters=1, tune_passes=1, pop_limit=2)
+    used = load_corpus(Path("again/aligned.npz"))
+    assert used.preparation.aligner.seed == 3
+    assert used.preparation.text_sha256 != corpus.preparation.text_sha256
+
+
 def test_held_out_pairs_do_not_reach_the_aligner(monkeypatch):
-    seen, make_links = [], unaligned.make_links
+    seen, make_links = [], align.make_links
 
     def spy(source, *others):
-        seen.extend(unaligned.sentences_of(source))
+        seen.extend(sentences_of(source))
         return make_links(source, *others)
 
-    monkeypatch.setattr(unaligned, "make_links", spy)
+    monkeypatch.setattr(align, "make_links", spy)
     assert main([*EXPERIMENT, "--align-seed=1"]) == 0
     held = Path("model/held-out/test.source").read_text("utf-8").splitlines()
     assert len(held) == 20 and len(seen) > 200

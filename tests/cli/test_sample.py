@@ -65,6 +65,8 @@ def test_resume_needs_only_the_folder(capsys):
         ("--source in --bitext in", "either --bitext"),
         ("--alpha -1", "--alpha cannot be -1"),
         ("--resume", "--resume needs --out"),
+        ("--resume --out typo", "typo holds no run to resume"),
+        ("--swap-sides", "none of its files"),
         ("--bitext in --out in", "cannot write a run in in"),
         ("--bitext in --resume --overwrite --out x", "give only one"),
     ],

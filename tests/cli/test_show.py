@@ -90,7 +90,7 @@ def test_a_sentence_is_named_by_its_line_and_shown_as_last_sampled(show, made):
         ("run --system type", "not an experiment"),
         ("run --out run/trace.tsv", "would be overwritten"),
         ("run/grammar.gz --sentence 1", "not a folder"),
-        (".", "not a folder with a run.json"),
+        (".", "holds no run.json and no experiment.json"),
         ("absent", "No such file"),
     ],
 )

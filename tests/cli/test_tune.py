@@ -80,7 +80,7 @@ def test_the_seed_decides_the_weights_and_the_threads_do_not(method, capfd):
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [
-        ("--dev src", "at least one reference"),
+        ("--dev src", "one or more references"),
         ("--dev src ref short", "src has 41, ref has 41, short has 1"),
         ("--dev src ref --out ref", "is an input"),
         ("--dev src ref --out poor", "is an input"),

@@ -75,7 +75,7 @@ def test_long_empty_and_unlinked_pairs(layout):
     pairs = [SMALL[0], long, ([], ["A"], []), SMALL[1], (["a"], ["A"], [])]
     files = layouts(pairs)[layout]
     lines = {"a3": [6, 9, 15], "two a3": [6, 9, 15], "comtrans": [4, 7, 13]}.get(layout, [2, 3, 5])
-    with pytest.raises(InputError, match=f"line {lines[0]}: .*70,000 words.*2,000.*--skip-long"):
+    with pytest.raises(InputError, match=f"line {lines[0]}: .*70,000 words.*2,000.*skip_long=True"):
         read_files(files)
     corpus = read_files(files, skip_long=True)
     assert list(corpus) == SMALL
@@ -100,7 +100,7 @@ def test_possible_links(links):
     kept, dropped = read_files(files), read_files(files, possible_links="drop")
     assert [pair.links for pair in kept] == [[(0, 0), (1, 1), (1, 2)], [(0, 0)]]
     assert [pair.links for pair in dropped] == [[(0, 0)], [(0, 0)]]
-    assert "--possible-links drop" in kept.notes[0]
+    assert "possible_links='drop'" in kept.notes[0]
     assert not dropped.notes
 
 
@@ -109,7 +109,7 @@ def test_two_directions_are_symmetrised():
     joined = [(0, 0), (1, 1), (3, 4)]
     assert read_files(files | {"reverse_alignment": "0-0 3-4\n"})[0].links == joined
     files["reverse_alignment"] = "0-0 4-3\n"
-    with pytest.raises(InputError, match="with --reverse-link-order target-source"):
+    with pytest.raises(InputError, match="with reverse_link_order='target-source'"):
         read_files(files)
     assert read_files(files, reverse_link_order="target-source")[0].links == joined
 
@@ -169,8 +169,8 @@ def test_aligned_sents():
         (SIDES | {"alignment": "1 1 1\n\n3 1 1\n"}, "alignment, line 3: .*no sentence 3 among"),
         (SIDES | {"alignment": "0 1 1\n"}, "alignment, line 1: .*no sentence 0"),
         (SIDES | {"alignment": "1 1 1\n2 5 5\n"}, "alignment, line 2: link 5-5 .*counted from 1"),
-        (SIDES | {"alignment": "1 0 0\n1 1 2\n"}, "alignment, line 1: .*--links-from 0"),
-        (SIDES | {"alignment": a3(SMALL[:1])}, "alignment has 1 sentence pairs.*--bitext"),
+        (SIDES | {"alignment": "1 0 0\n1 1 2\n"}, "alignment, line 1: .*links_from=0"),
+        (SIDES | {"alignment": a3(SMALL[:1])}, "alignment has 1 sentence pairs.*path"),
         (SIDES | {"alignment": a3(SMALL[::-1])}, "alignment, line 3: the pair has 1 and 1 words"),
         (SIDES | {"source": "a b\n", "alignment": a3(SMALL)}, "alignment has 2 .*source has 1"),
         (
@@ -188,7 +188,7 @@ def test_aligned_sents():
         ({"bitext": "a\tA\t0-0\na\tb\tA\t0-0\n"}, "bitext, line 2: expected 3 fields.*<tab>"),
         ({"bitext": "a ||| A\na ||| A\na ||| A ||| B\n"}, "bitext, line 3: expected 2 fields"),
         ({"bitext": "a ||| A ||| 0-0\n", "alignment": "0-0\n"}, "bitext has links of its own"),
-        ({"bitext": "a ||| A\n"}, "bitext has no links.*--alignment"),
+        ({"bitext": "a ||| A\n"}, "bitext has no links.*alignment"),
         ({"bitext": "a ||| A\nb ||| B\n", "alignment": "0-0"}, "alignment, line 2: .*counts"),
         ({"bitext": naacl(SMALL)}, "bitext holds only links"),
         ({"bitext": "a,A,0-0\n"}, "bitext, line 1: expected .*tabs.*comtrans"),
@@ -204,11 +204,11 @@ def test_bad_files(files, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"links_from": 2}, "--links-from cannot be 2"),
-        ({"link_order": "backwards"}, "--link-order cannot be"),
-        ({"possible_links": "all"}, "--possible-links cannot be"),
-        ({"reverse_link_order": "target-source"}, "needs --reverse-alignment"),
-        ({"link_order": "target-source"}, "A3.*leave out --link-order.*--swap-sides"),
+        ({"links_from": 2}, "links_from cannot be 2"),
+        ({"link_order": "backwards"}, "link_order cannot be"),
+        ({"possible_links": "all"}, "possible_links cannot be"),
+        ({"reverse_link_order": "target-source"}, "needs reverse_alignment"),
+        ({"link_order": "target-source"}, "A3.*leave out link_order.*swap_sides=True"),
     ],
 )
 def test_bad_options(options, message):

@@ -28,18 +28,18 @@ def rewritten(pairs, first=0, is_reversed=False):
 def test_links_from_one_that_are_all_in_range():
     pairs = rotated_pairs(30)
     written = rewritten(pairs, first=1)
-    with pytest.raises(InputError, match=r"no link has position 0.*--links-from 1.*--links-from 0"):
+    with pytest.raises(InputError, match=r"no link has position 0.*links_from=1.*links_from=0"):
         corpus_from_pairs(written)
     assert list(corpus_from_pairs(written, links_from=1)) == pairs
     assert list(corpus_from_pairs(written, links_from=0, link_order="source-target")) == written
-    with pytest.raises(InputError, match="would fit with --links-from 0"):
+    with pytest.raises(InputError, match="would fit with links_from=0"):
         corpus_from_pairs(pairs, links_from=1)
 
 
 def test_reversed_links_that_are_all_in_range():
     pairs = rotated_pairs(30)
     written = rewritten(pairs, is_reversed=True)
-    with pytest.raises(InputError, match=r"may be reversed.*--link-order target-source"):
+    with pytest.raises(InputError, match=r"may be reversed.*link_order='target-source'"):
         corpus_from_pairs(written)
     assert list(corpus_from_pairs(written, link_order="target-source")) == pairs
     kept = corpus_from_pairs(written, link_order="source-target")
@@ -49,14 +49,14 @@ def test_reversed_links_that_are_all_in_range():
 
 def test_little_evidence_gives_a_note_however_often_it_is_repeated():
     [note] = corpus_from_pairs([("a b", "A B", "1-1")] * 50).notes
-    assert "--links-from 1" in note
+    assert "links_from=1" in note
     [note] = corpus_from_pairs(rewritten(rotated_pairs(10), is_reversed=True) * 5).notes
-    assert "--link-order target-source" in note
+    assert "link_order='target-source'" in note
 
 
 def test_a_stray_link_does_not_hide_the_remedy():
     written = [*rewritten([(["a"], ["A"], [(0, 0)])] * 20, first=1), ("a", "A", "5-5")]
-    with pytest.raises(InputError, match=r"All but 1 .* with --links-from 1"):
+    with pytest.raises(InputError, match=r"All but 1 .* with links_from=1"):
         corpus_from_pairs(written)
 
 
@@ -66,9 +66,9 @@ def test_real_links(name):
     for size in (1, 2, 3, 5, 10, 20, 50):
         assert len(corpus_from_pairs(pairs[:size])) == size
     for first, is_reversed, remedy in [
-        (1, False, "--links-from 1"),
-        (0, True, "--link-order target-source"),
-        (1, True, "--links-from 1 --link-order target-source"),
+        (1, False, "links_from=1"),
+        (0, True, "link_order='target-source'"),
+        (1, True, "links_from=1 link_order='target-source'"),
     ]:
         with pytest.raises(InputError, match=rf"would fit with {remedy}\.$"):
             corpus_from_pairs(rewritten(pairs[:100], first, is_reversed))

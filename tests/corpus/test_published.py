@@ -47,7 +47,7 @@ def naacl_files(part, sides="ef"):
 @pytest.mark.parametrize("name", ["enfr", "roen", "jaen"])
 def test_pharaoh_from_one(name):
     text, gold = (f"pharaoh-p/{name}.{end}" for end in ("src-tgt", "gold"))
-    with pytest.raises(InputError, match=r"would fit with --links-from 1\.$"):
+    with pytest.raises(InputError, match=r"would fit with links_from=1\.$"):
         read_bitext(path(text), path(gold))
     rows = [(*t.split("|||"), links) for t, links in zip(lines(text), lines(gold), strict=True)]
     assert list(read_bitext(path(text), path(gold), links_from=1)) == pairs_of(rows, first=1)
@@ -66,7 +66,7 @@ def test_naacl_dev_set_equals_its_french_first_copy(possible):
     english, french, links = naacl_files("dev")
     copy = path("pharaoh-question/hansards.a")
     for sides, own, other in (((english, french), links, copy), ((french, english), copy, links)):
-        with pytest.raises(InputError, match=r"would fit with --link-order target-source\.$"):
+        with pytest.raises(InputError, match=r"would fit with link_order='target-source'\.$"):
             read_corpus(*sides, other)
         corpus = read_corpus(*sides, other, link_order="target-source", possible_links=possible)
         assert corpus.digest() == read_corpus(*sides, own, possible_links=possible).digest()
@@ -87,7 +87,7 @@ def test_comtrans_equals_what_nltk_reads(monkeypatch):
     from nltk.corpus.reader import AlignedCorpusReader
 
     file = path("comtrans/alignment-de-en.txt")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding"):
         read_bitext(file)
     corpus = read_bitext(file, encoding="latin-1")
     monkeypatch.setattr(nltk.data, "path", [str(file.parent)])

@@ -8,6 +8,7 @@ import pytest
 from scfg_sampler import InputError, align, read_bitext, unaligned_from_pairs, write_links
 from scfg_sampler.corpus.alignment import aligner
 from scfg_sampler.text.options import MAX_ALIGNED_WORDS
+from scfg_sampler.text.steps import sentences_of
 
 from support.processes import run
 
@@ -90,7 +91,7 @@ def test_the_limit_on_length_is_the_aligners():
     assert EflomalAlignmentModel().max_sentence_length == MAX_ALIGNED_WORDS
     at_limit, too_long = ((" ".join(["w1"] * (MAX_ALIGNED_WORDS + n)), "7!") for n in (0, 1))
     pairs = [("", "7!"), too_long, *reversed_pairs(), at_limit]
-    with pytest.raises(InputError, match=r"the sources, line 2: .*1,025 words.*--skip-long"):
+    with pytest.raises(InputError, match=r"the sources, line 2: .*1,025 words.*skip_long=True"):
         unaligned_from_pairs(pairs)
     corpus = align(unaligned_from_pairs(pairs, skip_long=True))
     assert corpus.skipped == {"empty": [1], "long": [2]}
@@ -99,7 +100,7 @@ def test_the_limit_on_length_is_the_aligners():
 
 def test_sides_are_swapped_before_the_steps():
     text = unaligned_from_pairs([("It's", "L'or")], tokenize=("fr", "en"), swap_sides=True)
-    assert text.pairs[0][:2] == (["L'", "or"], ["It", "'s"])
+    assert [next(sentences_of(side)) for side in text.columns()] == ["L' or", "It 's"]
 
 
 def test_a_written_bitext_reads_back_with_its_line_numbers(tmp_path):
@@ -113,10 +114,10 @@ def test_a_written_bitext_reads_back_with_its_line_numbers(tmp_path):
 
 def test_text_that_wants_other_steps_is_pointed_out():
     def notes(line, **steps):
-        return "".join(unaligned_from_pairs([(line, line)], **steps).pairs.notes)
+        return "".join(unaligned_from_pairs([(line, line)], **steps).notes)
 
-    assert "give --tokenize" in notes("It rains.")
-    assert "leave out --tokenize" in notes("it rains .", tokenize=("en", "en"))
+    assert "give tokenize" in notes("It rains.")
+    assert "leave out tokenize" in notes("it rains .", tokenize=("en", "en"))
     assert notes("it rains .") == notes("It rains.", tokenize=("en", "en")) == ""
 
 

@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 from pathlib import Path
@@ -9,6 +10,7 @@ from support.networks import DECODERS, SMALL, torch, toy_pairs
 
 # isort: split
 from scfg_sampler import InputError, demo_corpus, load_nmt, train_nmt
+from scfg_sampler.neural.devices import choose_device
 
 TRAIN, DEV, TEST = toy_pairs(150), toy_pairs(30, 1), toy_pairs(100, 2)
 
@@ -66,7 +68,7 @@ def test_a_run_that_is_stopped_and_extended_ends_as_an_unbroken_one_does(options
         if progress.steps == 6:
             os.kill(os.getpid(), signal.SIGTERM)
 
-    with pytest.raises(KeyboardInterrupt, match="--resume --out parts"):
+    with pytest.raises(KeyboardInterrupt, match="resume=True and out='parts'"):
         train("parts", on_step=stop, **options)
     steps = []
     train_nmt(*TRAIN, "parts", dev=DEV, resume=True, on_step=lambda p, _: steps.append(p.steps))
@@ -93,20 +95,86 @@ def test_a_model_is_never_lost_to_a_mistake():
     train("m", epochs=1)
     before = weights("m/model.npz")
     for options, message in [
-        ({}, "--resume to go on"),
-        ({"resume": True, "hidden": 64}, "--hidden was 32, not 64"),
+        ({}, "continue it with resume=True"),
+        ({"resume": True, "hidden": 64}, "hidden was 32, not 64"),
         ({"resume": True, "dev": TEST}, "other text"),
         ({"resume": True, "pairs": (None, TRAIN[1])}, "other text"),
         ({"overwrite": True, "pairs": (TRAIN[0], TRAIN[1][1:])}, "line counts differ"),
-        ({"overwrite": True, "max_length": 1}, "--max-length"),
+        ({"overwrite": True, "max_length": 1}, "raise max_length"),
         ({"overwrite": True, "decoder": "on-lstm", "chunk": 5}, "must divide"),
     ]:
         with pytest.raises(InputError, match=message):
             train("m", **options)
     Path("m/checkpoint.npz").unlink()
-    with pytest.raises(InputError, match="holds a model"):
+    with pytest.raises(InputError, match=r"checkpoint\.npz is gone"):
         train("m", resume=True)
     assert weights("m/model.npz") == before
+
+
+def test_a_model_works_until_its_replacement_is_whole():
+    def stop(epoch):
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    train("m", epochs=1)
+    before = weights("m/model.npz")
+    with pytest.raises(KeyboardInterrupt):
+        train("m", seed=1, overwrite=True, on_epoch=stop)
+    assert weights("m/model.npz") == before
+    train("m", resume=True)
+    train("unbroken", seed=1)
+    assert weights("m/model.npz") == weights("unbroken/model.npz")
+
+
+@pytest.mark.parametrize("name", ["epochs.tsv", "checkpoint.npz", "model.npz"])
+def test_a_first_save_that_fails_at_any_file_is_resumed(name, monkeypatch):
+    replace = Path.replace
+
+    def full(partial, final):
+        if final.name == name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(partial, final)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=name):
+        patch.setattr(Path, "replace", full)
+        train("m", epochs=1)
+    train("m", epochs=1, resume=True)
+    train("unbroken", epochs=1)
+    assert weights("m/model.npz") == weights("unbroken/model.npz")
+
+
+def test_a_failure_of_the_device_is_not_blamed_on_the_file(monkeypatch):
+    def broken(*_):
+        raise RuntimeError("CUDA error: no kernel image is available")
+
+    train("m", epochs=1)
+    monkeypatch.setattr(torch.nn.Module, "to", broken)
+    for call in (lambda: load_nmt("m"), lambda: train("m", resume=True)):
+        with pytest.raises(OSError, match=r"failed: CUDA error: no kernel.*device='cpu'"):
+            call()
+
+
+def test_auto_passes_over_a_gpu_that_cannot_compute(monkeypatch, caplog):
+    def broken(*_, **__):
+        raise RuntimeError("CUDA error: out of memory")
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch, "ones", broken)
+    assert choose_device("auto").type == "cpu"
+    assert "out of memory" in caplog.text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_edited_checkpoint_is_refused(seed):
+    rng = np.random.default_rng(seed)
+    train("m", epochs=1, pairs=DEV)
+    with np.load("m/checkpoint.npz") as stored:
+        arrays = dict(stored)
+    group = ("weights/", "current/", "optimizer/", "optimizer/")[seed % 4]
+    name = rng.choice([n for n in arrays if n.startswith(group) and arrays[n].size > 1])
+    arrays[name] = arrays[name][1:] if seed < 4 else arrays[name] * np.nan
+    np.savez("m/checkpoint.npz", **arrays)
+    with pytest.raises(InputError, match="damaged"):
+        train("m", pairs=DEV, resume=True)
 
 
 def test_a_damaged_newer_or_pickled_model_is_refused():

@@ -1,14 +1,16 @@
 import json
 import shutil
+import signal
 from dataclasses import replace
 
 import pytest
 
-from scfg_sampler import InputError, Settings, demo_corpus
+from scfg_sampler import InputError, Settings, demo_corpus, run_derivations
 from scfg_sampler.grammar.hiero import extract_hiero
+from scfg_sampler.pipeline.experiment import stages
 from scfg_sampler.pipeline.experiment.experiment import run_experiment
-from scfg_sampler.pipeline.folder import locked
 from scfg_sampler.pipeline.system import load_model
+from scfg_sampler.storage.locks import locked
 from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.translation.decoder.decoder import SearchOptions
@@ -21,7 +23,7 @@ from support.ngrams import table_of
 
 
 def evaluation_set(seed):
-    pairs = list(demo_corpus(15, seed))
+    pairs = list(demo_corpus(20, seed))
     sources, targets = ([" ".join(pair[side]) for pair in pairs] for side in (0, 1))
     return EvaluationSet(sources, [targets])
 
@@ -72,7 +74,7 @@ def test_the_table_tells_what_the_stored_models_do(first, folder):
         translations = [*map(translate, TEST.sources)]
         assert translations == read_sentences(folder / result.system / "test.txt")
         assert bleu(translations, TEST.references) == result.test_bleu > 30
-    assert results[1].rules == len(extract_hiero(CORPUS, "loose"))
+    assert results[1].rules == len(extract_hiero(CORPUS))
     assert results[0].p_value is None and 0 < results[1].p_value <= 1
     assert results[0].dev_bleu != results[1].dev_bleu
     assert load_model(folder).system == max(results, key=lambda result: result.dev_bleu).system
@@ -137,17 +139,83 @@ def test_held_out_sentences_reach_no_model(tmp_path):
     assert json.loads((folder / "token/run/run.json").read_text())["corpus"]["pairs"] <= 30
 
 
-def test_an_interrupted_experiment_is_no_model_and_goes_on(folder):
-    def interrupt(chain, row):
-        raise KeyboardInterrupt
+def stop_at_sweep_3(chain, row):
+    if row.iteration == 3:
+        signal.raise_signal(signal.SIGTERM)
 
-    with pytest.raises(KeyboardInterrupt):
-        run(folder, sampling=Settings(iters=5), on_iteration=interrupt)
-    with pytest.raises(InputError, match="not finished"):
-        load_model(folder)
-    assert not (folder / "results.tsv").exists()
-    assert run(folder)[1] == {"type/sample"}
-    assert load_model(folder)
+
+def visible(folder):
+    return {path: data for path, data in contents(folder).items() if ".next" not in path.parts}
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_an_interrupted_experiment_goes_on_to_the_same_bytes(folder, tmp_path, is_new):
+    out, options = tmp_path / "new" if is_new else folder, {"iters": 5, "systems": ["type"]}
+    before, rows = visible(folder), []
+    with pytest.raises(KeyboardInterrupt, match="Run the same command again"):
+        run(out, on_iteration=stop_at_sweep_3, **options)
+    assert visible(folder) == before
+    run(out, on_iteration=lambda chain, row: rows.append(row.iteration), **options)
+    assert rows == [3, 4, 5]
+    run(tmp_path / "unbroken", **options)
+    for name in ("run/grammar.gz", "weights.txt", "test.txt"):
+        assert (out / "type" / name).read_bytes() == (
+            tmp_path / "unbroken/type" / name
+        ).read_bytes()
+    assert run_derivations(out).iteration == 5
+    assert not (out / ".next").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"max_rules": 5}, "too few"),
+        ({"max_rules": 5, "order": 2, "seed": 1}, "too few"),
+        ({"hiero_min_count": 1000, "seed": 1}, "no Hiero rule"),
+        ({"hiero_min_count": 1000, "systems": ["hiero"]}, "no Hiero rule"),
+    ],
+)
+def test_what_worked_outlives_a_replacement_that_fails(first, folder, change, message):
+    before = visible(folder)
+    with pytest.raises(InputError, match=message):
+        run(folder, **change)
+    assert visible(folder) == before
+    assert run(folder) == (first[1], set())
+    assert contents(folder) == before
+
+
+def test_stages_of_a_replacement_that_failed_are_reused(folder):
+    with pytest.raises(InputError):
+        run(folder, seed=1, hiero_min_count=1000)
+    assert run(folder, seed=1)[1] == set()
+    assert json.loads((folder / "type/run/run.json").read_text())["settings"]["seed"] == 1
+
+
+def test_a_finished_system_works_though_the_next_fails(first, tmp_path, monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(stages, "extract_hiero", exhausted)
+        run(tmp_path)
+    assert len(load_model(tmp_path).grammar) == first[1][0].rules
+    assert len(read_sentences(tmp_path / "results.tsv")) == 2
+    assert run(tmp_path)[1] == {"hiero/grammar", "hiero/tune", "hiero/test"}
+
+
+def test_a_ready_language_model_of_the_held_out_sentences_is_refused(tmp_path):
+    options = {"dev": None, "test": None, "systems": ["type"], "lm": tmp_path / "lm"}
+    write_arpa(estimate_lm(CORPUS), tmp_path / "lm")
+    with pytest.raises(InputError, match="estimated on the sentences that are held out"):
+        run(tmp_path / "out", **options)
+    write_arpa(estimate_lm(demo_corpus(500, seed=9)), tmp_path / "lm")
+    run(tmp_path / "out", **options)
+
+
+def test_one_text_for_the_language_model_needs_no_list(folder, tmp_path):
+    (tmp_path / "text").write_text("the gnu\n")
+    run(folder, systems=["type"], lm_texts=str(tmp_path / "text"))
+    assert "gnu" in load_model(folder).lm.words
 
 
 def test_a_deleted_file_is_made_again(folder):
@@ -200,12 +268,13 @@ def test_a_later_format_is_refused(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"systems": "type,moses"}, "--systems cannot be 'moses'"),
+        ({"systems": "type,moses"}, "^systems cannot be 'moses'"),
         ({"systems": ["type", "type"]}, "each once"),
-        ({"max_rules": 0}, "--max-rules"),
-        ({"threads": 0}, "--threads"),
+        ({"max_rules": 0}, "^max_rules cannot"),
+        ({"threads": 0}, "^threads cannot"),
         ({"dev": ["only.source"]}, "SRC REF"),
         ({"test": EvaluationSet(["a"], [["A", "B"]])}, "line counts differ"),
+        ({"dev": EvaluationSet(DEV.references[0], [DEV.sources])}, "Give the source first"),
         ({"hold_out": 5}, "no use"),
         ({"lm": "lm.arpa", "order": 3}, "ready model"),
         ({"dictionary": "absent"}, "absent: No such file"),

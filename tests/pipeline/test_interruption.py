@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scfg_sampler import demo_corpus, sample
-from scfg_sampler.pipeline.archive import load_checkpoint
+from scfg_sampler.pipeline.run.checkpoint import load_checkpoint
 from scfg_sampler.sampling import chain
 
 from support.processes import SAMPLE, mpirun, run, start, wait_for, write_bitext
@@ -37,22 +37,29 @@ def saved_iteration():
 
 
 def test_killed_at_twenty_moments_and_resumed():
-    rng, partial, n_during_writes = random.Random(0), Path("run/.checkpoint.npz.partial"), 0
+    def partials():
+        return set(Path("run").glob(".checkpoint.npz.*.partial"))
+
+    def is_writing():
+        return bool(partials() - left)
+
+    rng, n_during_writes = random.Random(0), 0
     for attempt in range(20):
-        partial.unlink(missing_ok=True)
+        left = partials()
         with start(*COMMAND, "--iters=1000000", "--checkpoint-every=0") as process:
             # The first kills fall while the folder is being set up.
-            wait_for((Path("run") if attempt < 2 else partial).exists, process)
+            wait_for(Path("run").exists if attempt < 2 else is_writing, process)
             if attempt == 10:  # on a busy disk, no sweep might be saved between two kills
                 wait_for(lambda: CHECKPOINT.exists() and saved_iteration() > 0, process)
             time.sleep(rng.random() * (0.003 if attempt < 2 else 0.05))
             if attempt % 2:
-                wait_for(partial.exists, process)
+                wait_for(is_writing, process)
             process.kill()
-        n_during_writes += partial.exists()
+        n_during_writes += is_writing()
     assert n_during_writes > 0
     assert saved_iteration() > 0
     finish_and_compare(saved_iteration() + 15)
+    assert not partials()
 
 
 @pytest.mark.parametrize("n_ranks", [0, 2])

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from scfg_sampler import Chain, demo_corpus
-from scfg_sampler.pipeline.archive import load_checkpoint
-from scfg_sampler.pipeline.run.stored import run_grammar
+from scfg_sampler.pipeline.run.checkpoint import load_checkpoint
+from scfg_sampler.pipeline.viewing import run_grammar
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.shares import work_bounds

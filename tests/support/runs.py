@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from scfg_sampler import Settings, corpus_from_pairs
-from scfg_sampler.corpus.corpus import InputFile
-from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.folders.run import RunFolder
+from scfg_sampler.text.inputs import InputFile
 
 
 def make_run(path, values=range(31), *, ranks=1, words=("a",), file=None, **settings):
@@ -16,7 +16,7 @@ def make_run(path, values=range(31), *, ranks=1, words=("a",), file=None, **sett
     corpus = corpus_from_pairs([([word], ["A"], [(0, 0)]) for word in words])
     if file:
         corpus = replace(corpus, inputs={"bitext": InputFile(file, "0")})
-    folder.write_record(corpus, Settings(**settings), ranks)
+    folder.describe(corpus, Settings(**settings), ranks)
     if values is not None:
         rows = (f"{i}\t{value - 1000}\t70\t9\t{i / 4}" for i, value in enumerate(values))
         header = "iteration\tlog_likelihood\trule_tokens\trule_types\tseconds"

@@ -62,16 +62,13 @@ def build_corpus(text: ParallelText, links: Sequences, options: CorpusOptions, f
     links = links.take(kept)
     if options.swap_sides:
         source, target, links = target, source, transpose_links(links)
-    (source_ids, source_words), (target_ids, target_words) = (
-        source.select(kept),
-        target.select(kept),
-    )
+    source, target = source.compact(kept), target.compact(kept)
     return Corpus(
-        source_ids,
-        target_ids,
+        source.lines,
+        target.lines,
         links,
-        source_words,
-        target_words,
+        source.tokens,
+        target.tokens,
         line_numbers=line_numbers[kept],
         skipped={
             why: line_numbers[is_so].tolist() for why, is_so in reasons.items() if is_so.any()

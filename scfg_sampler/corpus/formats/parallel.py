@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from scfg_sampler.base.arrays import Flags
 from scfg_sampler.base.errors import option
-from scfg_sampler.corpus.corpus import InputFile
 from scfg_sampler.corpus.links import WrittenLinks
 from scfg_sampler.text.columns import Column, line_error
+from scfg_sampler.text.inputs import InputFile
 from scfg_sampler.text.options import MAX_WORDS
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, Protocol
+from typing import Protocol, Unpack
 
+from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike, TextFile, read_text
-from scfg_sampler.corpus.corpus import Corpus, InputFile
+from scfg_sampler.base.options import takes
+from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.formats.assembly import assemble
 from scfg_sampler.corpus.formats.bitext import parse_bitext
 from scfg_sampler.corpus.formats.naacl import is_naacl, naacl_links, untagged
@@ -17,6 +19,7 @@ from scfg_sampler.corpus.formats.triples import a3_links, is_a3, parse_a3
 from scfg_sampler.corpus.links import Link, WrittenLinks
 from scfg_sampler.corpus.options import CorpusOptions
 from scfg_sampler.text.columns import Column
+from scfg_sampler.text.inputs import InputFile
 
 Sentence = str | Sequence[str]
 
@@ -34,32 +37,38 @@ class AlignedSent(Protocol):
     def alignment(self) -> Iterable[Link]: ...
 
 
+@takes(CorpusOptions)
 def read_corpus(
     source: PathLike,
     target: PathLike,
     alignment: PathLike,
     reverse_alignment: PathLike | None = None,
-    **options: Any,
+    *,
+    settings: CorpusOptions | None = None,
+    **options: Unpack[keywords.CorpusOptions],
 ) -> Corpus:
     """Reads two files of tokenised text, and their links in Pharaoh, NAACL or A3 format.
 
-    With `reverse_alignment`, the two directions are symmetrised. See `CorpusOptions` for `options`.
+    With `reverse_alignment`, the two directions are symmetrised.
     """
-    how = CorpusOptions(**options)
+    how = CorpusOptions.of(settings, options)
     return link_text(_read_sides(source, target, how.encoding), alignment, reverse_alignment, how)
 
 
+@takes(CorpusOptions)
 def read_bitext(
     path: PathLike,
     alignment: PathLike | None = None,
     reverse_alignment: PathLike | None = None,
-    **options: Any,
+    *,
+    settings: CorpusOptions | None = None,
+    **options: Unpack[keywords.CorpusOptions],
 ) -> Corpus:
     """Reads one file of both sides: fields parted by `|||` or tabs, comtrans or A3.
 
     If it has no links, they are in `alignment`. The rest is as in `read_corpus`.
     """
-    how = CorpusOptions(**options)
+    how = CorpusOptions.of(settings, options)
     return link_text(read_joined(path, how.encoding), alignment, reverse_alignment, how)
 
 
@@ -104,14 +113,15 @@ def link_text(
     return assemble(text, directions, options)
 
 
+@takes(CorpusOptions)
 def corpus_from_pairs(
-    pairs: Iterable[tuple[Sentence, Sentence, str | Iterable[Link]] | AlignedSent], **options: Any
+    pairs: Iterable[tuple[Sentence, Sentence, str | Iterable[Link]] | AlignedSent],
+    *,
+    settings: CorpusOptions | None = None,
+    **options: Unpack[keywords.CorpusOptions],
 ) -> Corpus:
-    """Makes a corpus of (source, target, links), each as text or a list, or of NLTK's AlignedSent.
-
-    See `CorpusOptions` for `options`.
-    """
-    how = CorpusOptions(**options)
+    """From (source, target, links), each as text or a list, or from NLTK's AlignedSent."""
+    how = CorpusOptions.of(settings, options)
     spell = cache(_spell_link)  # a corpus has few distinct links
     lines: tuple[list[str], ...] = ([], [], [])
     for number, pair in enumerate(pairs, 1):

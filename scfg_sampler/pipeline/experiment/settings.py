@@ -1,56 +1,52 @@
 """What defines an experiment, apart from its data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from scfg_sampler.base.errors import InputError, check_choice, check_range, option
+from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.options import Options, declare, group
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings
+from scfg_sampler.folders.experiment import HIERO
 from scfg_sampler.grammar.hiero import HieroSettings
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.settings import Settings
-from scfg_sampler.translation.decoder.decoder import MAX_POP_LIMIT, SearchOptions
+from scfg_sampler.text.held_out import MOST_HELD_OUT
+from scfg_sampler.translation.decoder.decoder import SearchOptions
 from scfg_sampler.translation.lm.kneser_ney import DEFAULT_ORDER, MAX_ORDER
 from scfg_sampler.translation.tuning import TuningSettings
-from scfg_sampler.translation.tuning.tuner import POP_LIMIT
 
-HIERO = "hiero"
 SYSTEMS = (*SCHEDULES, HIERO)
-HIERO_PRESET = "loose"
-_HIERO = HieroSettings.from_preset(HIERO_PRESET)
-_SEARCH = SearchOptions(span_limit=20)
+_MANY = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExperimentSettings:
-    systems: Sequence[str] = ("type", HIERO)
-    """Sampling schedules, and "hiero". The others are tested against the first."""
-    max_rules: int | None = None
-    order: int = DEFAULT_ORDER
-    hold_out: int | None = None
-    """Sentences in each set that is held out."""
-    hold_out_seed: int = 0
-    sampling: Settings = field(default_factory=Settings)
+class ExperimentSettings(Options):
+    """The options of an experiment, and a group for each of its stages."""
+
+    systems: Sequence[str] = declare(
+        ("type", HIERO),
+        f"of {', '.join(SYSTEMS)}; the first is the baseline",
+        choices=SYSTEMS,
+        metavar="A,B",
+    )
+    max_rules: int | None = declare(None, "give each grammar at most N rules", within=(1, _MANY))
+    order: int = declare(DEFAULT_ORDER, "of the language model", within=(1, MAX_ORDER))
+    hold_out: int | None = declare(
+        None,
+        f"sentences in each set that is held out (default: a tenth, up to {MOST_HELD_OUT:,})",
+        within=(1, _MANY),
+    )
+    hold_out_seed: int = declare(0, "chooses them", within=(0, 2**64 - 1))
+    aligner: AlignerSettings = group(AlignerSettings, prefix="align_")
+    sampling: Settings = group(Settings, without=("schedule",))
     """Each system sets the schedule."""
-    hiero: HieroSettings = _HIERO
-    search: SearchOptions = _SEARCH
-    """The span limit is above the decoder's own, which is too low for long reorderings."""
-    tuning: TuningSettings = field(default_factory=TuningSettings)
-    tune_pop_limit: int = POP_LIMIT
+    hiero: HieroSettings = group(HieroSettings, prefix="hiero_")
+    search: SearchOptions = group(SearchOptions)
+    tuning: TuningSettings = group(TuningSettings, prefix="tune_")
 
     def __post_init__(self) -> None:
-        if isinstance(self.systems, str):
-            object.__setattr__(self, "systems", [s.strip() for s in self.systems.split(",")])
-        for system in self.systems:
-            check_choice(option("systems"), system, SYSTEMS)
+        super().__post_init__()
         if not self.systems or len(set(self.systems)) < len(self.systems):
             raise InputError(
                 f"{option('systems')} must name one or more systems, each once: try type,hiero"
             )
-        check_range(option("order"), self.order, 1, MAX_ORDER)
-        check_range(option("tune_pop_limit"), self.tune_pop_limit, 1, MAX_POP_LIMIT)
-        check_range(option("hold_out_seed"), self.hold_out_seed, 0, 2**64 - 1)
-        for name, number in (
-            (option("max_rules"), self.max_rules),
-            (option("hold_out"), self.hold_out),
-        ):
-            if number is not None:
-                check_range(name, number, 1, 2**31 - 1)

@@ -1,15 +1,19 @@
-"""One rank's part in a sampling run: its chain, its sums of rule counts, and when it saves them."""
+"""One rank's part in a sampling run: its chain, its sums of rule counts, and when it saves them.
+
+Every rank runs `Job`, so each message between ranks is written once. Rank 0 also has a `Root`,
+which keeps the trace and writes the files.
+"""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from scfg_sampler.base.signals import deferred_signals
 from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar._rule_counts import CountTable, RuleCounts
 from scfg_sampler.grammar.average import Average
-from scfg_sampler.pipeline.archive import Checkpoint, save_checkpoint
-from scfg_sampler.pipeline.folder import RunFolder
+from scfg_sampler.pipeline.run.checkpoint import Checkpoint, save_checkpoint
 from scfg_sampler.sampling.chain import Chain, CorpusCounts, Snapshot
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
@@ -19,11 +23,11 @@ from scfg_sampler.sampling.trace import TraceRow, write_trace
 Callback = Callable[[Chain, TraceRow], object]
 
 _LONG_SWEEP_SECONDS = 0.5
-"""A shorter sweep is finished after a signal. That spares it a snapshot to go back to."""
+"""A signal waits for a shorter sweep to end. A longer one is dropped, so it needs a snapshot."""
 
 
 class Share(NamedTuple):
-    """What a rank starts from."""
+    """Rank 0's message to each rank at the start."""
 
     corpus: Corpus
     corpus_counts: CorpusCounts
@@ -31,6 +35,24 @@ class Share(NamedTuple):
     snapshot: Snapshot | None
     tables: list[CountTable]
     is_saved: bool
+
+
+class Vote(NamedTuple):
+    """Each rank's message to all, before each sweep."""
+
+    signal_number: int
+    """Of a signal that the rank has received, or 0."""
+    is_checkpoint_due: bool
+    is_sweep_long: bool
+    """In these two, only rank 0 is heeded."""
+
+
+class Ending(NamedTuple):
+    """What rank 0 gathers from all after the last sweep."""
+
+    snapshot: Snapshot
+    counts: RuleCounts
+    n_samples: int
 
 
 def share_out(
@@ -53,6 +75,15 @@ def share_out(
     return share
 
 
+def run_job(
+    ranks: Ranks, shares: Callable[[int], Share] | None = None, root: "Root | None" = None
+) -> Ending | int:
+    """Runs to the end, or gives the signal that stopped it. Rank 0 has `shares` and `root`."""
+    job = Job(ranks, ranks.scatter(shares), root)
+    del shares  # it holds the checkpoint
+    return job.sweep() or job.end()
+
+
 class Timer:
     """Says when to repeat a chore: every `seconds`, or so that it takes a fiftieth of the time."""
 
@@ -69,90 +100,22 @@ class Timer:
         self._due = now + (automatic if self._seconds is None else self._seconds)
 
 
-class Job:
-    """Follows the root's word on when to save and when to stop."""
-
-    def __init__(self, ranks: Ranks, share: Share) -> None:
-        self.ranks, self.settings, self.is_saved = ranks, share.settings, share.is_saved
-        self.chain = Chain(share.corpus, share.settings, share.snapshot, ranks, share.corpus_counts)
-        self.average = Average(share.corpus, share.settings)
-        for table in share.tables:
-            self.average.counts.update(table)
-        if share.snapshot is None:
-            self.average.observe(self.chain.state.derivations, 0)
-
-    def run(self) -> int:
-        """Sweeps to the end and returns 0, or stops early and returns the signal that asked."""
-        seconds = 0.0
-        with deferred_signals(self.is_saved) as received:
-            while True:
-                wants_checkpoint = self.report(seconds)
-                is_done = self.chain.iteration == self.settings.iters
-                is_long = not 0 < seconds < _LONG_SWEEP_SECONDS
-                votes = self.ranks.all_gather((max(received, default=0), wants_checkpoint, is_long))
-                stop = 0 if is_done else max(number for number, _, _ in votes)
-                if self.is_saved and (is_done or stop or votes[0][1]):
-                    self.save(self.chain.snapshot())
-                if is_done or stop:
-                    return stop
-                before = self.chain.snapshot() if self.is_saved and votes[0][2] else None
-                start = time.perf_counter()
-                if before is None:
-                    self.chain.sweep()
-                elif not self.chain.sweep(lambda: bool(received)):
-                    self.save(before)
-                    return max(self.ranks.all_gather(max(received, default=0)))
-                seconds = time.perf_counter() - start
-                self.average.observe(self.chain.state.derivations, self.chain.iteration)
-
-    def report(self, seconds: float) -> bool:
-        """Called for each state, with its sweep's time. Returns whether a checkpoint is due."""
-        return False
-
-    def save(self, snapshot: Snapshot) -> None:
-        self.whole_snapshot(snapshot)
-        for parts in self.gather_counts():
-            list(parts)
-
-    def gather_counts(self) -> Iterator[Iterator[object]]:
-        """For each field of a `CountTable`, that of each rank. Each must be used up in turn."""
-        own = self.average.counts.parts()
-        return (self.ranks.gather(own.__next__) for _ in CountTable._fields)
-
-    def whole_snapshot(self, own: Snapshot) -> Snapshot:
-        """On the root, that of all ranks."""
-        return own.followed_by(list(self.ranks.gather(lambda: own))[1:])
-
-    def total_counts(self) -> tuple[RuleCounts, int]:
-        """Ends the job. On the root, the counts of all ranks, and the number of samples."""
-        n_samples = self.average.close(self.chain.state.derivations, self.chain.iteration)
-        counts = self.average.counts
-        # Each stage lets go of the one before it, which halves the peak memory.
-        del self.chain, self.average
-        for table in self.ranks.gather(counts.drain if self.ranks.rank else RuleCounts().drain):
-            counts.update(table)
-            del table
-        return counts, n_samples
-
-
-class RootJob(Job):
-    """Also keeps the trace and writes the files."""
+class Root:
+    """Keeps the trace and writes the files. It sends no message."""
 
     def __init__(
         self,
-        ranks: Ranks,
-        share: Share,
         trace: list[TraceRow],
         folder: RunFolder | None,
         checkpoint_every: float | None,
         on_iteration: Callback | None,
     ) -> None:
-        super().__init__(ranks, share)
-        self.trace, self.folder, self.on_iteration = trace, folder, on_iteration
-        self.checkpoint_timer, self.trace_timer = Timer(checkpoint_every, 5), Timer(None, 1)
+        self.trace, self._folder, self._on_iteration = trace, folder, on_iteration
+        self.checkpoint_timer, self._trace_timer = Timer(checkpoint_every, 5), Timer(None, 1)
 
-    def report(self, seconds: float) -> bool:
-        chain, trace = self.chain, self.trace
+    def observe(self, chain: Chain, seconds: float) -> None:
+        """Is called for each state, with the time of the sweep that led to it."""
+        trace = self.trace
         if len(trace) == chain.iteration:
             total = trace[-1].seconds + seconds if trace else 0.0
             counts = chain.rule_tokens, chain.rule_types
@@ -160,26 +123,83 @@ class RootJob(Job):
             rate = sum(move.n_accepted for move in chain.moves) / max(n_proposed, 1)
             figures = chain.iteration, chain.log_likelihood(), *counts, total, rate
             trace.append(TraceRow(*figures, chain.state.model.alpha, chain.state.model.discount))
-        if self.on_iteration:
-            self.on_iteration(chain, trace[-1])
-        if self.folder and self.trace_timer.is_due():
+        if self._on_iteration:
+            self._on_iteration(chain, trace[-1])
+        if self._folder and self._trace_timer.is_due():
             start = time.monotonic()
-            write_trace(trace, self.folder.trace)
-            self.trace_timer.restart(start)
-        return self.checkpoint_timer.is_due()
+            write_trace(trace, self._folder.trace)
+            self._trace_timer.restart(start)
 
-    def save(self, snapshot: Snapshot) -> None:
-        assert self.folder is not None
+    def save(self, snapshot: Snapshot, counts: Iterable[Iterable[object]]) -> None:
+        assert self._folder is not None
         start = time.monotonic()
-        snapshot = self.whole_snapshot(snapshot)
-        save_checkpoint(snapshot, self.gather_counts(), self.trace, self.folder.checkpoint)
-        write_trace(self.trace, self.folder.trace)
+        save_checkpoint(snapshot, counts, self.trace, self._folder.checkpoint)
+        write_trace(self.trace, self._folder.trace)
         self.checkpoint_timer.restart(start)
 
 
-def assist(ranks: Ranks) -> None:
-    """What each rank but the root does."""
-    job = Job(ranks, ranks.scatter(None))
-    if not job.run():
-        job.whole_snapshot(job.chain.snapshot())
-        job.total_counts()
+class Job:
+    def __init__(self, ranks: Ranks, share: Share, root: Root | None) -> None:
+        self._ranks, self._root, self._is_saved = ranks, root, share.is_saved
+        self._chain = Chain(
+            share.corpus, share.settings, share.snapshot, ranks, share.corpus_counts
+        )
+        self._average = Average(share.corpus, share.settings)
+        for table in share.tables:
+            self._average.counts.update(table)
+        if share.snapshot is None:
+            self._average.observe(self._chain.state.derivations, 0)
+
+    def sweep(self) -> int:
+        """Sweeps to the end and returns 0, or stops early and returns the signal that asked."""
+        chain, root, seconds = self._chain, self._root, 0.0
+        with deferred_signals(self._is_saved) as received:
+            while True:
+                if root:
+                    root.observe(chain, seconds)
+                is_due = bool(root and root.checkpoint_timer.is_due())
+                vote = self._vote(received, is_due, not 0 < seconds < _LONG_SWEEP_SECONDS)
+                is_done = chain.iteration == chain.settings.iters
+                stop = 0 if is_done else vote.signal_number
+                if self._is_saved and (is_done or stop or vote.is_checkpoint_due):
+                    self._save(chain.snapshot())
+                if is_done or stop:
+                    return stop
+                before = chain.snapshot() if self._is_saved and vote.is_sweep_long else None
+                start = time.perf_counter()
+                if before is None:
+                    chain.sweep()
+                elif not chain.sweep(lambda: bool(received)):
+                    self._save(before)
+                    return self._vote(received).signal_number
+                seconds = time.perf_counter() - start
+                self._average.observe(chain.state.derivations, chain.iteration)
+
+    def end(self) -> Ending:
+        """On rank 0, the state and the counts of all ranks."""
+        snapshot = self._gather_snapshot(self._chain.snapshot())
+        n_samples = self._average.close(self._chain.state.derivations, self._chain.iteration)
+        counts = self._average.counts
+        # Each stage lets go of the one before it, which halves the peak memory.
+        del self._chain, self._average
+        for table in self._ranks.gather(RuleCounts().drain if self._root else counts.drain):
+            counts.update(table)
+            del table
+        return Ending(snapshot, counts, n_samples)
+
+    def _vote(self, signals: list[int], is_due: bool = False, is_long: bool = False) -> Vote:
+        """Rank 0's vote, with a signal that any rank has received."""
+        votes = self._ranks.all_gather(Vote(max(signals, default=0), is_due, is_long))
+        return votes[0]._replace(signal_number=max(vote.signal_number for vote in votes))
+
+    def _save(self, own: Snapshot) -> None:
+        snapshot, parts = self._gather_snapshot(own), self._average.counts.parts()
+        # For each field of a `CountTable`, that of each rank. A rank sends as it is iterated.
+        counts = (self._ranks.gather(parts.__next__) for _ in CountTable._fields)
+        if self._root:
+            self._root.save(snapshot, counts)
+        for unsent in counts:
+            list(unsent)
+
+    def _gather_snapshot(self, own: Snapshot) -> Snapshot:
+        return own.followed_by(list(self._ranks.gather(lambda: own))[1:])

@@ -1,87 +1,103 @@
-"""Decides what a run may do with a folder: start in it, go on in it, or keep out."""
+"""What a run takes over from its folder when it resumes, and what it must not change."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from scfg_sampler.base.errors import InputError, changed_options, option
-from scfg_sampler.corpus.alignment.aligner import AlignerSettings
+from scfg_sampler.base.versions import package_version
+from scfg_sampler.corpus.alignment.aligner import OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
-from scfg_sampler.corpus.unaligned import UnalignedText
-from scfg_sampler.pipeline.archive import Checkpoint, load_checkpoint, load_corpus, save_corpus
-from scfg_sampler.pipeline.folder import Record, RunFolder
+from scfg_sampler.folders.run import RunFolder, RunRecord
+from scfg_sampler.pipeline.corpus_files import CorpusFiles, OnNotice
+from scfg_sampler.pipeline.run.checkpoint import Checkpoint, load_checkpoint
 from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.steps import TextSteps
 
 _MAY_CHANGE = ("iters", "exchanges")
 
 
-def check_free(folder: RunFolder) -> None:
-    if files := folder.files():
-        raise InputError(
-            f"{folder.path} already holds a run ({files[-1].name}). Give another {option('out')}, "
-            f"or continue it with {option('resume', True)}, or replace it with "
-            f"{option('overwrite', True)}."
-        )
-
-
-def start_run(
-    folder: RunFolder, corpus: Corpus, settings: Settings, overwrite: bool, n_ranks: int
-) -> None:
-    if not overwrite:
-        check_free(folder)
-    for path in folder.files():
-        path.unlink()
-    folder.write_record(corpus, settings, n_ranks)
-    save_corpus(corpus, folder.corpus)
-
-
 def resume_run(
-    folder: RunFolder, corpus: Corpus, given: dict[str, Any], n_ranks: int
+    folder: RunFolder, corpus: Corpus, given: Mapping[str, Any]
 ) -> tuple[Settings, Checkpoint | None]:
     """Settings that are not `given` are the run's own, and few may differ from those."""
     record = folder.read_record()
-    settings = replace(record.settings, **given)
+    settings = record.settings.amended(given)
     changes = changed_options(asdict(record.settings), asdict(settings), _MAY_CHANGE)
-    changes += _other_preparation(record.preparation, corpus.preparation)
+    changes += changed_options(record.preparation.options(), corpus.preparation.options())
     if corpus.digest() != record.corpus_digest:
-        changes += _other_files(corpus, record)
+        changes += _other_files(corpus.inputs, record)
     _refuse(folder, changes)
     checkpoint = load_checkpoint(folder.checkpoint) if folder.checkpoint.exists() else None
-    if checkpoint and checkpoint.snapshot.iteration > settings.iters:
-        done = checkpoint.snapshot.iteration
+    if checkpoint and (done := checkpoint.snapshot.iteration) > settings.iters:
         raise InputError(
-            f"{folder.path} is already at iteration {done}: give {option('iters')} {done} or more"
+            f"{folder.path} is already at iteration {done}: give {option('iters', done)} or more"
         )
-    folder.write_record(corpus, settings, max(n_ranks, record.n_ranks))
-    if not folder.corpus.exists():
-        save_corpus(corpus, folder.corpus)
     return settings, checkpoint
 
 
-def stored_corpus(folder: RunFolder, wanted: Preparation) -> Corpus:
-    """The run's own corpus, if it was made with the steps and aligner's settings `wanted`."""
-    _refuse(folder, _other_preparation(folder.read_record().preparation, wanted))
-    return load_corpus(folder.corpus)
+def can_resume(folder: RunFolder, corpus: Corpus, settings: Settings, n_ranks: int) -> bool:
+    """Whether going on from the folder's checkpoint gives what a new run would."""
+    with suppress(InputError):
+        record = folder.latest.read_record()
+        wanted = package_version(), settings, min(n_ranks, len(corpus))
+        if (record.package_version, record.settings, record.n_ranks) == wanted:
+            return resume_run(folder.latest, corpus, {})[1] is not None
+    return False
 
 
-def stored_links(folder: RunFolder, text: UnalignedText, aligner: AlignerSettings) -> Corpus:
-    """What aligning `text` gave when the run began."""
+def own_corpus(folder: RunFolder) -> Corpus:
+    """That of a run which is resumed with none given."""
+    if not (folder.exists() and folder.corpus.exists()):
+        raise InputError(
+            f"{folder.path} holds no run to resume. Check the path, or give the corpus too."
+        )
+    return folder.read_corpus()
+
+
+def corpus_to_resume(
+    folder: RunFolder, files: CorpusFiles, on_notice: OnNotice, on_sweep: OnSweep | None = None
+) -> Corpus:
+    """The corpus of the `files`, with the run's own steps where they name none.
+
+    Links that the run has made are not made again.
+    """
+    if not folder.exists():
+        return files.read_aligned(on_notice, on_sweep) if files.paths else own_corpus(folder)
     record = folder.read_record()
-    corpus = stored_corpus(folder, replace(text.pairs.preparation, aligner=aligner))
-    if text.pairs.digest() != record.preparation.text_sha256:
-        _refuse(folder, _other_files(text.pairs, record))
-    return corpus
+    own = record.preparation
+    if own.aligner and files.alignment is not None:
+        raise InputError(
+            f"{folder.path} made its own links: resume it without {option('alignment')}"
+        )
+    steps = TextSteps(
+        files.steps.tokenize or own.steps.tokenize, files.steps.lowercase or own.steps.lowercase
+    )
+    wanted = Preparation(steps, files.aligner(own.aligner))
+    _refuse(folder, changed_options(own.options(), wanted.options()))
+    if not files.paths:
+        return own_corpus(folder)
+    files = replace(
+        files, steps=steps, aligning=asdict(own.aligner) if own.aligner else files.aligning
+    )
+    if isinstance(text := files.read(on_notice), Corpus):
+        return text
+    if text.digest() != own.text_sha256:
+        _refuse(folder, _other_files(text.inputs, record))
+    return (
+        folder.read_corpus() if folder.corpus.exists() else files.align(text, on_notice, on_sweep)
+    )
 
 
-def _other_preparation(old: Preparation, new: Preparation) -> list[str]:
-    return changed_options(old.options(), new.options())
-
-
-def _other_files(corpus: Corpus, record: Record) -> list[str]:
+def _other_files(inputs: Mapping[str, InputFile], record: RunRecord) -> list[str]:
+    digests = {role: file.sha256 for role, file in record.inputs.items()}
     return [
-        f"--{option} {file.path} is not the file that was read"
-        for option, file in corpus.inputs.items()
-        if file.sha256 != record.file_digests.get(option)
+        f"{option(role.replace('-', '_'), file.path)} is not the file that was read"
+        for role, file in inputs.items()
+        if file.sha256 != digests.get(role)
     ] or ["the corpus is not the same"]
 
 

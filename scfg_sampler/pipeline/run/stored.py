@@ -1,62 +1,61 @@
-"""What a run's folder gives back: its corpus, its state and its grammar."""
+"""What a run's folder gives back: its state and its grammar."""
 
-from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.base.files import PathLike
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import open_grammar
-from scfg_sampler.pipeline.archive import load_checkpoint, load_corpus, reporting_damage
-from scfg_sampler.pipeline.folder import RunFolder
-from scfg_sampler.sampling.chain import Snapshot
+from scfg_sampler.pipeline.run.checkpoint import load_checkpoint, load_snapshot
+from scfg_sampler.sampling.chain import Chain, Snapshot
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.storage.archives import damage_as_input_error
 
 
-def open_run(folder: PathLike) -> RunFolder:
-    """A run that has a checkpoint."""
-    run = RunFolder(folder)
-    if not run.record.exists():
-        raise InputError(
-            f"{run.path} holds no run.json. Give the {option('out')} folder of scfg-sample."
-        )
-    run.read_record()
-    if not run.checkpoint.exists():
-        raise InputError(
-            f"{run.path} has no checkpoint yet. Wait for one, or finish the run: "
-            f"scfg-sample --out {run.path} --resume"
-        )
-    return run
+def stored_sample(run: RunFolder) -> Sample:
+    """The derivations at the run's checkpoint."""
+    _require_checkpoint(run)
+    return _sample_of(run, load_snapshot(run.checkpoint))
 
 
-def stored_corpus(run: RunFolder) -> Corpus:
-    corpus = load_corpus(run.corpus)
-    if corpus.digest() != run.read_record().corpus_digest:
-        raise InputError(f"{run.corpus} is another run's. Put back this run's own copy.")
-    return corpus
+def stored_chain(run: RunFolder) -> Chain:
+    """A chain that goes on from the run's checkpoint."""
+    _require_checkpoint(run)
+    corpus, settings = run.read_corpus(), run.read_record().settings
+    with damage_as_input_error(run.checkpoint, run.remedy()):
+        return Chain(corpus, settings, load_snapshot(run.checkpoint))
 
 
-def stored_sample(run: RunFolder, snapshot: Snapshot) -> Sample:
-    """The derivations that a `snapshot` from the run's checkpoint describes."""
-    sample = Sample(stored_corpus(run), snapshot, run.read_record().settings.max_span)
-    with reporting_damage(run.checkpoint):
+def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
+    """That of the run's checkpoint. With `max_rules` it is chosen anew from the sampled rules."""
+    record = run.read_record()
+    if max_rules is None and record.is_finished and run.exact_grammar.exists():
+        return open_grammar(run.exact_grammar)
+    _require_checkpoint(run)
+    snapshot, tables, _ = load_checkpoint(run.checkpoint)
+    sample = _sample_of(run, snapshot)
+    corpus, average = sample.corpus, Average(sample.corpus, record.settings)
+    with damage_as_input_error(run.checkpoint, run.remedy()):
+        while tables:
+            average.counts.update(tables.pop())
+    n_samples = average.close(sample.nodes, sample.iteration)
+    del sample
+    return grammar_of(average.counts, corpus, n_samples, record.settings, max_rules)
+
+
+def _sample_of(run: RunFolder, snapshot: Snapshot) -> Sample:
+    corpus, max_span = run.read_corpus(), run.read_record().settings.max_span
+    with damage_as_input_error(run.checkpoint, run.remedy()):
+        sample = Sample(corpus, snapshot, max_span)
         _ = sample.nodes
     return sample
 
 
-def run_grammar(folder: PathLike, max_rules: int | None = None) -> Grammar:
-    """The grammar at the run's checkpoint: that of grammar.gz, with exact counts and values.
-
-    With `max_rules` it is chosen anew from all the sampled rules, so it may also be larger.
-    """
-    run = open_run(folder)
-    record = run.read_record()
-    if max_rules is None and record.is_finished and run.exact_grammar.exists():
-        return open_grammar(run.exact_grammar)
-    snapshot, tables, _ = load_checkpoint(run.checkpoint)
-    sample = stored_sample(run, snapshot)
-    corpus, average = sample.corpus, Average(sample.corpus, record.settings)
-    while tables:
-        average.counts.update(tables.pop())
-    n_samples = average.close(sample.nodes, sample.iteration)
-    del sample
-    return grammar_of(average.counts, corpus, n_samples, record.settings, max_rules)
+def _require_checkpoint(run: RunFolder) -> None:
+    is_finished = run.read_record().is_finished
+    if run.checkpoint.exists():
+        return
+    if is_finished:
+        raise InputError(f"{run.checkpoint} is gone, and this needs it. Put it back.")
+    raise InputError(
+        f"{run.path} has no checkpoint yet. Wait for one, or finish the run: {run.resume_command}"
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scfg_sampler.base.arrays import Floats, Ids
-from scfg_sampler.text.references import Text
+from scfg_sampler.text.references import Text, real_references
 from scfg_sampler.translation.metrics._bleu import References
 from scfg_sampler.translation.tuning._pool import Pool
 
@@ -14,13 +14,21 @@ LENGTH, REFERENCE_LENGTH, MATCHES, NGRAMS = 0, 1, slice(2, 6), slice(6, 10)
 
 
 class Candidates:
+    """A sentence with no reference has no part in the pool."""
+
     def __init__(self, references: Sequence[Text], n_features: int) -> None:
-        self._references = [References(texts) for texts in zip(*references, strict=True)]
+        self._references = {
+            sentence: References(own)
+            for sentence, own in enumerate(real_references(references))
+            if own
+        }
         self._row = np.dtype([("features", np.float32, (n_features,)), ("stats", np.int32, (10,))])
-        self._lists = [np.empty(0, self._row) for _ in self._references]
+        self._lists = {sentence: np.empty(0, self._row) for sentence in self._references}
 
     def add(self, sentence: int, texts: Sequence[str], features: Floats) -> Ids:
         """Adds those of a k-best list that are new, and gives the statistics of the whole list."""
+        if sentence not in self._references:
+            return np.zeros((len(texts), 10), np.int32)
         stats = self._references[sentence].stats(texts)
         rows = np.empty(len(texts), self._row)
         rows["features"], rows["stats"] = features, stats
@@ -31,7 +39,9 @@ class Candidates:
         return stats
 
     def pool(self) -> Pool:
-        return Pool(*([rows[field] for rows in self._lists] for field in ("features", "stats")))
+        return Pool(
+            *([rows[field] for rows in self._lists.values()] for field in ("features", "stats"))
+        )
 
 
 def inverse_spreads(pool: Pool) -> Floats:

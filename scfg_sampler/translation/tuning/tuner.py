@@ -2,15 +2,19 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Unpack
 
 import numpy as np
 
-from scfg_sampler.base.options import Options, declare
+from scfg_sampler.base import _keywords as keywords
+from scfg_sampler.base.options import Options, declare, takes
+from scfg_sampler.base.threads import n_threads
 from scfg_sampler.text.references import Text, check_references
-from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.translation.decoder.decoder import MAX_POP_LIMIT, Decoder
 from scfg_sampler.translation.metrics._bleu import corpus_bleu
+from scfg_sampler.translation.text_decoder import TextDecoder
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
 from scfg_sampler.translation.tuning.optimisers import (
     METHODS,
@@ -29,8 +33,6 @@ CLEAR = 1.0
 """A pass this much BLEU above all before it doubles the radius. One this much below the best
 halves it, and the next move starts from the best."""
 PATIENCE = 3
-POP_LIMIT = 30
-"""The commands' pop limit while they tune. The weights hold for a wider search."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,11 @@ class TuningSettings(Options):
     passes: int = declare(10, "decode the dev set at most this often", within=(1, 1000))
     kbest: int = declare(
         100, "distinct translations of each sentence in a pass", within=(2, 100_000)
+    )
+    pop_limit: int = declare(
+        30,
+        "the decoder's while tuning; the weights hold for a wider search",
+        within=(1, MAX_POP_LIMIT),
     )
     tolerance: float = declare(
         0.05, f"stop when {PATIENCE} passes in a row gain no more BLEU than this", within=(0, 100)
@@ -58,6 +65,7 @@ class TuningPass:
     """From 1. The first pass has the weights that tuning began with."""
     weights: dict[str, float]
     translations: list[str]
+    """In the model's tokens."""
     bleu: float
     length_ratio: float
     n_candidates: int
@@ -83,21 +91,44 @@ class Tuning:
         return self.best.bleu
 
 
+@takes(TuningSettings)
 def tune(
     decoder: Decoder,
     sources: Text,
     references: Sequence[Text],
     *,
-    threads: int = 1,
+    threads: int | None = None,
     on_pass: Callable[[TuningPass], None] = lambda _: None,
-    **options: Any,
+    settings: TuningSettings | None = None,
+    **options: Unpack[keywords.TuningSettings],
 ) -> Tuning:
     """Starts from the decoder's weights, and leaves it with those that translated `sources` best.
 
-    `references` is a list of whole texts. The options are the fields of `TuningSettings`.
+    `references` is a list of whole texts. They and the sources go through the decoder's steps.
     """
-    settings = TuningSettings(**options)
+    settings = TuningSettings.of(settings, options)
     check_references("the source", sources, references)
+    steps = decoder.steps if isinstance(decoder, TextDecoder) else TextSteps()
+    references = [steps.target.apply_all(text) for text in references]
+    search, weights = decoder.options, decoder.weights
+    decoder.options = replace(search, pop_limit=settings.pop_limit)
+    try:
+        result = _run_passes(decoder, sources, references, settings, threads, on_pass)
+        weights = result.weights
+    finally:
+        decoder.options = search
+        decoder.set_weights(weights)
+    return result
+
+
+def _run_passes(
+    decoder: Decoder,
+    sources: Text,
+    references: Sequence[Text],
+    settings: TuningSettings,
+    threads: int | None,
+    on_pass: Callable[[TuningPass], None],
+) -> Tuning:
     start = time.perf_counter()
     rng = np.random.default_rng(settings.seed)
     names = decoder.feature_names
@@ -105,7 +136,7 @@ def tune(
     result, radius = Tuning([]), RADIUS
     while True:
         translations, stats = [], []
-        lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=threads)
+        lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=n_threads(threads))
         for sentence, kbest in enumerate(lists):
             translations.append(kbest.texts[0])
             stats.append(candidates.add(sentence, kbest.texts, kbest.features)[0])
@@ -133,7 +164,6 @@ def tune(
         move = fit_length(pool, target, names.index("WordPenalty")) - weights
         weights += move * min(1, radius / relative_size(pool, move, weights))
         decoder.set_weights(dict(zip(names, weights.tolist(), strict=True)))
-    decoder.set_weights(result.weights)
     return result
 
 

@@ -1,17 +1,19 @@
 import json
+import signal
 
 import numpy as np
 import pytest
 
-from scfg_sampler import InputError, demo_corpus, read_bitext, sample
-from scfg_sampler.pipeline.archive import load_corpus
-from scfg_sampler.pipeline.folder import locked, new_numbered_folder
+from scfg_sampler import InputError, demo_corpus, read_bitext, run_derivations, sample
+from scfg_sampler.corpus.store import load_corpus
+from scfg_sampler.folders.run import RunFolder
+from scfg_sampler.storage.locks import locked
 
 CORPUS = demo_corpus(200)
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def grammar_bytes(folder, **options):
@@ -62,7 +64,7 @@ def test_a_run_is_replaced_only_on_request(tmp_path):
     first = grammar_bytes(tmp_path, iters=1)
     (tmp_path / "notes.txt").write_text("mine")
     before = contents(tmp_path)
-    with pytest.raises(InputError, match=r"already holds a run.*--overwrite"):
+    with pytest.raises(InputError, match=r"already holds a run.* overwrite=True"):
         sample(CORPUS, out=tmp_path, iters=2)
     assert contents(tmp_path) == before
     assert grammar_bytes(tmp_path, iters=2, overwrite=True) != first
@@ -82,10 +84,11 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
         sample(CORPUS, out=tmp_path, overwrite=True)
 
 
-def test_numbered_folders_count_on_from_the_highest(tmp_path):
-    assert new_numbered_folder(tmp_path).name == "001"
-    (tmp_path / "041").mkdir()
-    assert new_numbered_folder(tmp_path).name == "042"
+def test_numbered_folders_count_on_from_the_highest(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert RunFolder.numbered().path.name == "001"
+    (tmp_path / "runs/041").mkdir()
+    assert RunFolder.numbered().path.name == "042"
 
 
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
@@ -99,7 +102,7 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
 @pytest.mark.parametrize(
     ("corpus", "options", "message"),
     [
-        (CORPUS, {"max_span": 5}, "--max-span was 7, not 5"),
+        (CORPUS, {"max_span": 5}, "max_span was 7, not 5"),
         (CORPUS, {"iters": 1}, "already at iteration 2"),
         (demo_corpus(199), {}, "the corpus is not the same"),
     ],
@@ -125,3 +128,30 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "run.json").write_text('{"format_version": 99}')
     with pytest.raises(InputError, match=r"format version 99.*Upgrade"):
         sample(CORPUS, out=tmp_path, resume=True)
+
+
+def test_a_run_works_until_its_replacement_is_whole(tmp_path):
+    def stop(chain, row):
+        if row.iteration == 3:
+            signal.raise_signal(signal.SIGTERM)
+
+    out = tmp_path / "a run"
+    sample(CORPUS, out=out, iters=1)
+    before = contents(out)
+    with pytest.raises(KeyboardInterrupt, match=f"--resume --out '{out}'\nThe earlier run is as"):
+        sample(CORPUS, out=out, iters=6, seed=1, overwrite=True, on_iteration=stop)
+    assert contents(out) == before
+    rows = []
+    resumed = grammar_bytes(out, resume=True, on_iteration=lambda chain, row: rows.append(row))
+    assert [row.iteration for row in rows] == [3, 4, 5, 6]
+    assert resumed == grammar_bytes(tmp_path / "unbroken", iters=6, seed=1)
+    assert run_derivations(out).iteration == 6
+
+
+def test_a_finished_run_without_its_checkpoint_is_not_started_again(tmp_path):
+    sample(CORPUS, out=tmp_path, iters=8)
+    (tmp_path / "checkpoint.npz").unlink()
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=r"checkpoint\.npz is gone"):
+        sample(CORPUS, out=tmp_path, iters=5, resume=True)
+    assert contents(tmp_path) == before

@@ -1,0 +1,1 @@
+"""The folders that commands write. Each module but `folder` defines one kind."""

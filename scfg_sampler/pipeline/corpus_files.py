@@ -1,0 +1,141 @@
+"""A corpus as a command names it: its files, how to read them, and how to align them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from scfg_sampler.base.errors import InputError, naming_options, option
+from scfg_sampler.base.files import PathLike
+from scfg_sampler.corpus.alignment.align import align
+from scfg_sampler.corpus.alignment.aligner import AlignerSettings, OnSweep
+from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
+from scfg_sampler.corpus.demo import demo_corpus
+from scfg_sampler.corpus.formats.parallel import ParallelText
+from scfg_sampler.corpus.formats.reader import (
+    link_text,
+    read_bitext,
+    read_corpus,
+    read_joined,
+    read_sides,
+)
+from scfg_sampler.corpus.formats.unaligned import without_links
+from scfg_sampler.corpus.options import CorpusOptions
+from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.text.unaligned import UnalignedText
+
+OnNotice = Callable[[str], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusFiles:
+    """With no file, it is the demo."""
+
+    source: PathLike | None = None
+    target: PathLike | None = None
+    alignment: PathLike | None = None
+    reverse_alignment: PathLike | None = None
+    bitext: PathLike | None = None
+    options: CorpusOptions = field(default_factory=CorpusOptions)
+    steps: TextSteps = field(default_factory=TextSteps)
+    aligning: Mapping[str, Any] = field(default_factory=dict)
+    """The options of the aligner that were given."""
+
+    def __post_init__(self) -> None:
+        self.aligner()  # checked before any file is read
+
+    @property
+    def paths(self) -> list[PathLike]:
+        paths = (self.source, self.target, self.alignment, self.reverse_alignment, self.bitext)
+        return [path for path in paths if path is not None]
+
+    def aligner(self, base: AlignerSettings | None = None) -> AlignerSettings:
+        with naming_options(prefix="align_"):
+            return AlignerSettings.of(base, self.aligning)
+
+    def read(self, on_notice: OnNotice) -> Corpus | UnalignedText:
+        given = self._read_files() if self.paths else self._demo(on_notice)
+        if isinstance(given, ParallelText):
+            return _described(without_links(given, self.steps, self.options), on_notice)
+        if self.steps.tokenize:
+            raise InputError(
+                f"the corpus has links, and {option('tokenize')} would shift them. Leave it out, "
+                "or give the text alone to have it aligned anew."
+            )
+        if self.aligning:
+            unwanted = option(f"align_{min(self.aligning)}")
+            raise InputError(f"the corpus has links already, so leave out {unwanted}")
+        return _described(lowercase_corpus(given) if self.steps.lowercase else given, on_notice)
+
+    def read_text(self, on_notice: OnNotice) -> UnalignedText:
+        """The text alone, whether or not its file has links."""
+        return _described(without_links(self._text(), self.steps, self.options), on_notice)
+
+    def read_aligned(self, on_notice: OnNotice, on_sweep: OnSweep | None = None) -> Corpus:
+        """With links, which are made if the files have none."""
+        given = self.read(on_notice)
+        return given if isinstance(given, Corpus) else self.align(given, on_notice, on_sweep)
+
+    def align(self, text: UnalignedText, on_notice: OnNotice, on_sweep: OnSweep | None) -> Corpus:
+        on_notice("Aligning the words.")
+        corpus = align(text, on_sweep=on_sweep, settings=self.aligner())
+        for message in _skipped({"unlinked": corpus.skipped.get("unlinked", [])}):
+            on_notice(message)
+        return corpus
+
+    def _demo(self, on_notice: OnNotice) -> Corpus:
+        if self.options != CorpusOptions(encoding=self.options.encoding):
+            raise InputError("options for reading a corpus were given, but none of its files")
+        on_notice(
+            "No corpus was given, so this uses the built-in demo: synthetic Spanish-English.\n"
+            f"For your own text, give {option('source')} and {option('target')}, or "
+            f"{option('bitext')}, and any {option('alignment')}."
+        )
+        return demo_corpus()
+
+    def _read_files(self) -> Corpus | ParallelText:
+        links, reverse, options = self.alignment, self.reverse_alignment, self.options
+        if links is not None and self.bitext is None:
+            if self.source is None and self.target is None:  # an A3 file holds its own text
+                return read_bitext(links, None, reverse, settings=options)
+            return read_corpus(*self._sides(), links, reverse, settings=options)
+        text = self._text()
+        if text.links or links is not None:
+            return link_text(text, links, reverse, options)
+        if reverse is not None:
+            raise InputError(
+                f"{option('reverse_alignment')} needs {option('alignment')}, the links of the "
+                "first direction"
+            )
+        return text
+
+    def _text(self) -> ParallelText:
+        if self.bitext is None:
+            return read_sides(*self._sides(), self.options.encoding)
+        if self.source is not None or self.target is not None:
+            raise InputError(
+                f"give either {option('bitext')}, or {option('source')} and {option('target')}"
+            )
+        return read_joined(self.bitext, self.options.encoding)
+
+    def _sides(self) -> tuple[PathLike, PathLike]:
+        if self.source is None or self.target is None:
+            missing = [option(side) for side in ("source", "target") if getattr(self, side) is None]
+            raise InputError(f"the corpus needs {' and '.join(missing)}")
+        return self.source, self.target
+
+
+Pairs = TypeVar("Pairs", Corpus, UnalignedText)
+
+
+def _described(pairs: Pairs, on_notice: OnNotice) -> Pairs:
+    on_notice(f"Corpus: {len(pairs):,} sentence pairs, {pairs.n_words:,} words.")
+    for message in (*_skipped(pairs.skipped), *(f"Note: {note}" for note in pairs.notes)):
+        on_notice(message)
+    return pairs
+
+
+def _skipped(lines_by_reason: Mapping[str, list[int]]) -> Iterator[str]:
+    for why, lines in lines_by_reason.items():
+        if lines:
+            pairs = "pair" if len(lines) == 1 else "pairs"
+            yield f"Skipped {len(lines):,} {why} {pairs}, first at line {lines[0]}."
