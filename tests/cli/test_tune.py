@@ -38,7 +38,7 @@ def in_the_folder(folder, monkeypatch):
 
 
 def make_decoder(weights):
-    return Decoder(open_grammar("g.npz"), read_arpa("lm"), read_weights(weights), SearchOptions(10))
+    return Decoder(open_grammar("g.npz"), read_arpa("lm"), read_weights(weights), SearchOptions(30))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -49,9 +49,21 @@ def test_tuning_mends_poor_weights_and_keeps_the_best(method):
     assert seen == result.passes
     assert seen[0].bleu + 10 < result.bleu == max(each.bleu for each in seen)
     assert seen[0].length_ratio < 0.98 < result.best.length_ratio < 1.05
-    assert decoder.weights == result.weights
+    assert (decoder.weights, decoder.options) == (result.weights, SearchOptions(30))
     assert [*map(decoder.translate, sources)] == result.best.translations
     assert bleu(result.best.translations, references) == pytest.approx(result.bleu)
+
+
+def test_a_blank_line_is_no_reference():
+    sources, references = read_parallel(["src", "ref"])
+    halves = [[line * (n % 2 == k) for n, line in enumerate(references)] for k in (0, 1)]
+    whole, parted = (
+        tune(make_decoder("poor"), sources, each, passes=2) for each in ([references], halves)
+    )
+    assert parted.weights == whole.weights
+    assert (
+        tune(make_decoder("poor"), sources, halves[:1], passes=1).bleu > 0.5 * whole.passes[0].bleu
+    )
 
 
 def test_weights_that_do_worse_are_not_kept(monkeypatch):
