@@ -1,13 +1,13 @@
 """The systems of the BLEU tables, each as the options of a one-system `run_experiment`."""
 
 import argparse
-import csv
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler import read_corpus, read_sentences, run_experiment
 from scfg_sampler.base.errors import flag
+from scfg_sampler.folders.experiment import ExperimentFolder
 from scripts.corpora import evaluation_files, training_files
 from scripts.reproduce.runs import run_on_corpus
 
@@ -26,6 +26,7 @@ PRUNED = {"count-pruned": "max_rules", "significance-pruned": "hiero_most_signif
 class Outcome(NamedTuple):
     rules: int
     dev_bleu: float
+    """Of the best pass of tuning, so at its pop limit."""
     translations: list[str]
     """Of the test set."""
 
@@ -63,7 +64,8 @@ class Experiments:
 
 
 def _read_outcome(folder: Path) -> Outcome:
-    with (folder / "results.tsv").open() as lines:
-        [row] = csv.DictReader(lines, delimiter="\t")
-    translations = read_sentences(folder / row["system"] / "test.txt")
-    return Outcome(int(row["rules"]), float(row["dev_bleu"]), translations)
+    experiment = ExperimentFolder(folder)
+    [(system, result)] = experiment.read_summary().results.items()
+    by_pass = experiment.read_record().stages[f"{system}/tune"].facts["bleu_by_pass"]
+    translations = read_sentences(folder / experiment.system_files(system).test)
+    return Outcome(result.rules, max(by_pass), translations)

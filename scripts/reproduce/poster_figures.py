@@ -1,13 +1,13 @@
 """Redraws the two figures of Peng and Gildea's poster, and prints the final log-likelihoods."""
 
 import argparse
-import json
 import shutil
 import sys
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.report.convergence import (
     add_legend,
     draw_panel,
@@ -25,8 +25,8 @@ def trace_of(
 ) -> Trace:
     """The trace of a sampling run, which is made or finished if need be."""
     folder = arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{arguments.iters}iters-seed0"
-    record = folder / "run.json"
-    if not (record.exists() and json.loads(record.read_bytes())["finished"]):
+    run = RunFolder(folder)
+    if not (run.exists() and run.read_record().is_finished):
         print(f"sampling {folder}", file=sys.stderr)
         options = [f"--schedule={schedule}", f"--iters={arguments.iters}", "--resume"]
         run_on_corpus(arguments, n_ranks, "sample", corpus, *options, "--out", folder)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from scfg_sampler import demo_corpus, run_experiment
 from scfg_sampler.cli.main import main
 from scfg_sampler.report.convergence import plot_runs
 
@@ -93,6 +94,14 @@ def test_likelihoods_that_do_not_compare_are_marked(other, cause):
     figure = plot_runs([make_run("a"), make_run("b", **other)], title="mine", labels=["x", "y"])
     caveat = f"These likelihoods do not compare:\nthe {cause} differ" if cause else ""
     assert [axes.get_title() for axes in figure.axes] == [caveat, "", ""]
+
+
+def test_an_experiment_is_a_run_for_each_sampled_system():
+    systems = "type,hiero,token"
+    run_experiment(demo_corpus(80), "e", systems=systems, iters=3, tune_passes=1, threads=1)
+    (legend,) = plot_runs("e").legends
+    assert sorted(text.get_text() for text in legend.get_texts()) == ["token", "type"]
+    assert main(["plot", "e", make_run("a"), "--labels", "x", "y", "z"]) == 0
 
 
 def test_seeds_get_a_verdict_while_one_has_yet_to_start(capsys, caplog):

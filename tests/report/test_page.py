@@ -66,7 +66,12 @@ def tab(browser):
 @pytest.fixture(scope="module")
 def experiment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("experiment")
-    quick = {"sampling": Settings(iters=12), "tuning": TuningSettings(passes=1), "threads": 1}
+    quick = {
+        "sampling": Settings(iters=12),
+        "tuning": TuningSettings(passes=1),
+        "threads": 1,
+        "hold_out": 20,
+    }
     experiment = run_experiment(demo_corpus(200), folder, systems="type,hiero,token", **quick)
     assert main(["report", str(folder)]) == 0
     return experiment
@@ -156,7 +161,7 @@ def test_hieros_rules_get_examples_from_a_sampled_system(tab, experiment):
     assert tab.all(".example:first-child .own") == [*rule.source, *rule.target]
     tab.one("#rule-more").click()
     assert len(tab.rules()) == 200
-    with pytest.raises(InputError, match="--system type or token"):
+    with pytest.raises(InputError, match="system='type' or system='token'"):
         run_derivations(experiment.folder, "hiero")
 
 
