@@ -1,5 +1,6 @@
 """Memory for large tables."""
 
+from libcpp.vector cimport vector
 from posix.mman cimport (
     MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, madvise, mmap, munmap,
 )
@@ -26,3 +27,15 @@ cdef void* allocate(size_t n_bytes) except NULL nogil:
 cdef void release(void* memory, size_t n_bytes) noexcept nogil:
     if memory != NULL:
         munmap(memory, n_bytes)
+
+
+def prepare_thread():
+    """Lets this thread raise MemoryError from the core, where it would otherwise abort.
+
+    C++ allocates a thread's record of exceptions at its first throw, so that must come early.
+    """
+    cdef vector[char] empty
+    try:
+        empty.at(0)
+    except IndexError:
+        pass

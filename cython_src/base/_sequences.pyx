@@ -11,6 +11,8 @@ from itertools import chain
 
 import numpy as np
 
+from scfg_sampler.base.checks import checked_array, read_only
+
 # Two values of a row, packed so that integer order is their order, and the row's number.
 ctypedef pair[uint64_t, int32_t] SortItem
 
@@ -23,22 +25,16 @@ cdef object copy_array(const void* data, size_t n_items, object dtype):
     return array
 
 
-cdef object _frozen(array, dtype):
-    view = np.ascontiguousarray(array, dtype).view()
-    view.flags.writeable = False
-    return view
-
-
 @cython.final
 cdef class Sequences:
     """Rows of 32-bit integers, of any lengths, in two flat arrays."""
 
     def __init__(self, values, offsets):
-        self.values = _frozen(values, np.int32)
-        self.offsets = _frozen(offsets, np.int64)
+        self.values = read_only(checked_array("values", values, np.int32, (None,)))
+        self.offsets = read_only(checked_array("offsets", offsets, np.int64, (None,)))
         self.n_rows = len(self.offsets) - 1
-        if (self.n_rows < 0 or self.offsets[0] != 0 or (self.lengths() < 0).any()
-                or self.offsets[self.n_rows] != len(self.values)):
+        if (self.n_rows < 0 or self.offsets[0] != 0 or self.offsets[self.n_rows] != len(self.values)
+                or (self.offsets[1:] < self.offsets[:self.n_rows]).any()):
             raise ValueError("offsets must rise from 0 to the number of values")
         cdef const int32_t[::1] value_view = self.values
         cdef const int64_t[::1] offset_view = self.offsets
@@ -75,6 +71,8 @@ cdef class Sequences:
 
     def between(self, first, last):
         """The rows from `first` up to `last`, without a copy of their values."""
+        if not 0 <= first <= last <= self.n_rows:
+            raise IndexError(f"rows {first} up to {last} are not among the {self.n_rows:,}")
         offsets = self.offsets[first:last + 1]
         return Sequences(self.values[offsets[0]:offsets[last - first]], offsets - offsets[0])
 

@@ -33,7 +33,8 @@ cdef class _Parser:
         cdef Span span
         self.first_node = self.trees.nodes.size()
         self.stack.clear()
-        self.links_before.assign(n_target + 1, 0)
+        self.links_before.clear()
+        self.links_before.resize(n_target + 1)
         for i in range(n_links):
             self.links_before[link_target(links[i]) + 1] += 1
         for i in range(n_target):

@@ -12,9 +12,12 @@ cdef class Alignment:
                   int n_links) except -1 nogil:
         cdef int i, source, target
         self.n_source, self.n_target = n_source, n_target
-        self.source_links.assign(n_source + 1, 0)
-        self.target_links.assign(n_target + 1, 0)
-        self.reaches.assign(n_source, Reach(INT32_MAX, 0))
+        self.source_links.clear()
+        self.source_links.resize(n_source + 1)
+        self.target_links.clear()
+        self.target_links.resize(n_target + 1)
+        self.reaches.clear()
+        self.reaches.resize(n_source, Reach(INT32_MAX, 0))
         for i in range(n_links):
             source, target = link_source(links[i]), link_target(links[i])
             extend(&self.reaches[source], Reach(target, target + 1))

@@ -51,7 +51,8 @@ cdef class _Phrases:
         cdef Reach reach
         cdef const Reach* reaches = self.alignment.reaches.data()
         self.spans.clear()
-        self.first_span.assign(1, 0)
+        self.first_span.clear()
+        self.first_span.resize(1)
         for start in range(n_source):
             reach = Reach(INT32_MAX, 0)
             for end in range(start + 1, min(start + self.max_span, n_source) + 1):
@@ -123,7 +124,8 @@ cdef class _Extractor:
         self.places.clear()
         self.weights.clear()
         self.fragments.clear()
-        self.starts.assign(1, 0)
+        self.starts.clear()
+        self.starts.resize(1)
         for span in self.phrases.spans:
             self.span = span
             self.found.clear()

@@ -5,12 +5,19 @@ from libc.math cimport log10
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.base._interner cimport Interner
+from scfg_sampler.base._interner cimport ABSENT, Interner
 from scfg_sampler.base._machine cimport prefetch
 from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.corpus._links cimport link_source, link_target
 
 import numpy as np
+
+from scfg_sampler.base.errors import InputError
+
+_FOREIGN = (
+    "the stored counts hold a rule that the corpus cannot give, so the checkpoint is damaged or "
+    "another run's. Put back a good copy, or sample again."
+)
 
 cdef enum:
     AHEAD = 8  # how many rules early their sides are asked for
@@ -32,8 +39,10 @@ cdef class _Side:
         self.n_unaligned.resize(n_words)
 
     cdef int begin(self, int n_symbols) except -1 nogil:
-        self.sums.assign(n_symbols, 0)
-        self.degrees.assign(n_symbols, 0)
+        self.sums.clear()
+        self.sums.resize(n_symbols)
+        self.degrees.clear()
+        self.degrees.resize(n_symbols)
         return 0
 
     cdef inline void link(self, int place, double probability) noexcept nogil:
@@ -98,12 +107,15 @@ cdef class Lexicon:
     def costs(self, Sequences sources not None, Sequences targets not None,
               Sequences links not None, const int32_t[:, ::1] entries not None):
         """−log10 lex(e | f) and −log10 lex(f | e) for rules taken from the lexicon's corpus."""
+        if (sources.values.max(initial=-1) >= self.source.n_links.size()
+                or targets.values.max(initial=-1) >= self.target.n_links.size()):
+            raise InputError(_FOREIGN)
         result = np.empty((2, entries.shape[0]), np.float32)
         cdef float[:, ::1] out = result
         cdef const int32_t* source
         cdef const int32_t* target
         cdef int32_t[2] pair
-        cdef int32_t link
+        cdef int32_t link, found
         cdef Py_ssize_t row
         cdef double count
         cdef int i
@@ -120,8 +132,14 @@ cdef class Lexicon:
                 for i in range(links.size(entries[row, 2])):
                     link = links.row(entries[row, 2])[i]
                     pair[0], pair[1] = source[link_source(link)], target[link_target(link)]
-                    count = self.pair_counts.at(self.pairs.find(pair, sizeof(pair)))
+                    found = self.pairs.find(pair, sizeof(pair))
+                    if found == ABSENT:
+                        with gil:
+                            raise InputError(_FOREIGN)
+                    count = self.pair_counts[found]
                     self.source.link(link_source(link), count / self.target.n_links[pair[1]])
                     self.target.link(link_target(link), count / self.source.n_links[pair[0]])
                 out[0, row], out[1, row] = self.target.cost(target), self.source.cost(source)
+        if not np.isfinite(result).all():
+            raise InputError(_FOREIGN)
         return result

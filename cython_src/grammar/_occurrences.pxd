@@ -2,14 +2,8 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.base._interner cimport Interner
 from scfg_sampler.base._sequences cimport Sequences
-
-
-# An edge of the trie. Its id is the pattern that it leads to.
-cdef struct Edge:
-    int32_t pattern
-    int32_t symbol
+from scfg_sampler.grammar._side_trie cimport Edge, SideTrie
 
 
 # A pattern matched from `start` up to `position`.
@@ -31,9 +25,7 @@ cdef class Occurrences:
     cdef readonly object patterns
     cdef Sequences text
     cdef int max_span
-    cdef Interner trie
-    # By pattern + 1: the bits of the symbols that can follow it. They spare most futile look-ups.
-    cdef vector[uint32_t] followers
+    cdef SideTrie trie  # its nodes are the patterns
     cdef vector[Edge] edges
     cdef vector[Match] longer
     cdef vector[int32_t] ids
@@ -41,7 +33,5 @@ cdef class Occurrences:
 
     # Fills `found` with each occurrence of a side, or of a prefix of one.
     cdef int search(self, Py_ssize_t sentence) except -1 nogil
-    cdef int _insert(self, Sequences sides, Py_ssize_t first, Py_ssize_t last,
-                     int32_t* patterns) except -1 nogil
     cdef int _extend(self, Match match, const int32_t* words, int n_words) except -1 nogil
     cdef int _list(self, int64_t[::1] ends, int32_t[::1] values) except -1

@@ -3,22 +3,13 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, int64_t, uint32_t
-from libcpp.vector cimport vector
 
-from scfg_sampler.base._interner cimport ABSENT, Interner
+from scfg_sampler.base._interner cimport ABSENT
 from scfg_sampler.base._machine cimport prefetch
 from scfg_sampler.base._sequences cimport Sequences
+from scfg_sampler.grammar._side_trie cimport NONTERMINAL, ROOT, Edge, SideTrie, symbol_bit
 
 import numpy as np
-
-cdef enum:
-    ROOT = -1
-    NONTERMINAL = -1
-    ROWS_PER_BATCH = 1024
-
-
-cdef inline uint32_t _bit(int32_t symbol) noexcept nogil:
-    return 1U << (symbol & 31)
 
 
 @cython.final
@@ -31,38 +22,8 @@ cdef class Occurrences:
     """
 
     def __init__(self, Sequences sides not None, Sequences text not None, int max_span):
-        self.text, self.max_span, self.trie = text, max_span, Interner(sizeof(Edge))
-        self.patterns = np.full(sides.n_rows, ROOT, np.int32)
-        self.followers.resize(1)
-        cdef int32_t[::1] patterns = self.patterns
-        cdef Py_ssize_t first = 0
-        with nogil:
-            while first < sides.n_rows:
-                self._insert(sides, first, min(first + ROWS_PER_BATCH, sides.n_rows), &patterns[0])
-                first += ROWS_PER_BATCH
-
-    cdef int _insert(self, Sequences sides, Py_ssize_t first, Py_ssize_t last,
-                     int32_t* patterns) except -1 nogil:
-        cdef vector[Py_ssize_t] rows
-        cdef Py_ssize_t row
-        cdef size_t i
-        cdef int column = 0
-        while column == 0 or not rows.empty():
-            rows.clear()
-            self.edges.clear()
-            for row in range(first, last):
-                if column < sides.size(row):
-                    rows.push_back(row)
-                    self.edges.push_back(
-                        Edge(patterns[row], max(sides.row(row)[column], NONTERMINAL)))
-            self.ids.resize(rows.size())
-            self.trie.intern_many(<int32_t*>self.edges.data(), NULL, rows.size(), self.ids.data())
-            self.followers.resize(self.trie.n_keys + 1)
-            for i in range(rows.size()):
-                self.followers[self.edges[i].pattern + 1] |= _bit(self.edges[i].symbol)
-                patterns[rows[i]] = self.ids[i]
-            column += 1
-        return 0
+        self.text, self.max_span, self.trie = text, max_span, SideTrie(sides, False)
+        self.patterns = self.trie.ends
 
     cdef int search(self, Py_ssize_t sentence) except -1 nogil:
         # Each round finds the matches that are a symbol longer than the last round's.
@@ -75,11 +36,12 @@ cdef class Occurrences:
             self._extend(Match(ROOT, 0, 0, start, start, False), words, n_words)
         while not self.edges.empty():
             self.ids.resize(self.edges.size())
-            self.trie.find_many(<int32_t*>self.edges.data(), NULL, self.ids.size(), self.ids.data())
+            self.trie.edges.find_many(
+                <int32_t*>self.edges.data(), NULL, self.ids.size(), self.ids.data())
             first = self.found.size()
             for i in range(self.ids.size()):
                 if self.ids[i] != ABSENT:
-                    prefetch(&self.followers[self.ids[i] + 1])
+                    prefetch(&self.trie.followers[self.ids[i] + 1])
                     self.longer[i].pattern = self.ids[i]
                     self.found.push_back(self.longer[i])
             self.edges.clear()
@@ -89,19 +51,19 @@ cdef class Occurrences:
         return 0
 
     cdef int _extend(self, Match match, const int32_t* words, int n_words) except -1 nogil:
-        cdef uint32_t followers = self.followers[match.pattern + 1]
+        cdef uint32_t followers = self.trie.followers[match.pattern + 1]
         cdef int at = match.position, limit = min(match.start + self.max_span, n_words)
         cdef Match longer = match
         if followers == 0 or at == limit:
             return 0
-        if followers & _bit(NONTERMINAL):
+        if followers & symbol_bit(NONTERMINAL):
             longer.nonterminals |= 1U << ((at - match.start) & 31)
             longer.position, longer.may_skip = at + 1, match.words != 0
             self.edges.push_back(Edge(match.pattern, NONTERMINAL))
             self.longer.push_back(longer)
         longer.nonterminals, longer.may_skip = match.nonterminals, False
         for at in range(at, limit if match.may_skip else at + 1):
-            if followers & _bit(words[at]):
+            if followers & symbol_bit(words[at]):
                 longer.words = match.words | 1U << ((at - match.start) & 31)
                 longer.position = at + 1
                 self.edges.push_back(Edge(match.pattern, words[at]))
@@ -110,7 +72,7 @@ cdef class Occurrences:
 
     def counts(self):
         """For each side, the number of ways to place its words in the text."""
-        totals = np.zeros(self.trie.n_keys, np.int64)
+        totals = np.zeros(self.trie.edges.n_keys, np.int64)
         cdef int64_t[::1] out = totals
         cdef Py_ssize_t sentence
         cdef Match match
@@ -126,17 +88,17 @@ cdef class Occurrences:
 
     def sentences(self):
         """For each side's pattern, the sentences that hold it, in order."""
-        offsets = np.zeros(self.trie.n_keys + 1, np.int64)
+        offsets = np.zeros(self.trie.edges.n_keys + 1, np.int64)
         self._list(offsets[1:], None)
         np.cumsum(offsets, out=offsets)
-        values = np.empty(offsets[self.trie.n_keys], np.int32)
+        values = np.empty(offsets[self.trie.edges.n_keys], np.int32)
         self._list(offsets.copy(), values)
         return Sequences(values, offsets)
 
     cdef int _list(self, int64_t[::1] ends, int32_t[::1] values) except -1:
         """Advances a pattern's end once for each sentence, which is written there if asked."""
         # By pattern: the first sentence not yet listed. A mere prefix of sides lists none.
-        waiting = np.full(self.trie.n_keys, self.text.n_rows, np.int32)
+        waiting = np.full(self.trie.edges.n_keys, self.text.n_rows, np.int32)
         waiting[self.patterns] = 0
         cdef int32_t[::1] unlisted = waiting
         cdef bint writes = values is not None

@@ -83,7 +83,8 @@ cdef class RuleReader:
     """Gathers rules from blocks of whole lines. Words are kept as the file spells them."""
 
     cdef readonly Py_ssize_t line_number
-    cdef readonly bint saw_unnamed
+    cdef readonly bint saw_short_form  # of a nonterminal, which only cdec reads
+    cdef readonly list unnamed_features  # the ids of the names that were made for bare values
     cdef readonly Interner source_words, target_words, labels, names, sources, targets, links
     cdef bint is_moses, is_joshua
     cdef vector[int32_t] entries, heads
@@ -105,6 +106,7 @@ cdef class RuleReader:
         self.labels, self.names = Interner(), Interner()
         self.sources, self.targets, self.links = Interner(), Interner(), Interner()
         self.labels.intern(b"X", 1)
+        self.unnamed_features = []
 
     def read(self, bytes block not None):
         if not block.endswith(b"\n"):
@@ -208,6 +210,7 @@ cdef class RuleReader:
             number = _split_nonterminal(token, &label)
             if number == 0:
                 number = parse_index(label)  # cdec's short form, [1]
+                self.saw_short_form |= number > 0
             elif (0 < number <= <int>self.holes.size()
                     and not same(label, self.labels, self.holes[number - 1])):
                 raise LineError(f"{spelt(token)} has another label in the source. Give it one.")
@@ -402,7 +405,7 @@ cdef class RuleReader:
             self.unnamed.resize(place + 1, -1)
         if self.unnamed[place] < 0:
             self.unnamed[place] = self._column(f"PhraseModel_{place}".encode())
-            self.saw_unnamed = True
+            self.unnamed_features.append(self.unnamed[place])
         return self.unnamed[place]
 
     cdef int32_t _column(self, bytes name) except -1:

@@ -66,7 +66,8 @@ cdef class _Counter:
         cdef int start, end, n_source = self.alignment.n_source
         cdef Reach reach
         self.phrases.resize(n_source * MAX_WIDTH)
-        self.widths.assign(n_source, 0)
+        self.widths.clear()
+        self.widths.resize(n_source)
         for start in range(n_source):
             reach = Reach(INT32_MAX, 0)
             for end in range(start + 1, min(start + MAX_WIDTH, n_source) + 1):
@@ -184,7 +185,7 @@ def recount(Sequences sources not None, Sequences targets not None, firsts, corp
     cdef Sequences source = corpus.source, target = corpus.target, links = corpus.links
     cdef Occurrences occurrences = Occurrences(sources, source, MAX_MATCH)
     # By pattern: its rules, of which a mere prefix of sides has none, and its occurrences.
-    table = np.zeros((occurrences.trie.n_keys, 3), np.int32)
+    table = np.zeros((occurrences.trie.edges.n_keys, 3), np.int32)
     table[occurrences.patterns, 0] = firsts[:sources.n_rows]
     table[occurrences.patterns, 1] = firsts[1:]
     cdef int32_t[:, ::1] patterns = table

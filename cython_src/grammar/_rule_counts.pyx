@@ -10,22 +10,12 @@ from scfg_sampler.corpus._links cimport link_target, make_link
 from scfg_sampler.forest._span cimport Span, order_by_target
 from scfg_sampler.grammar._alignment cimport Alignment
 
-from typing import NamedTuple
-
 import numpy as np
+
+from scfg_sampler.grammar.count_table import CountTable
 
 cdef enum:
     BATCH = 256
-
-
-class CountTable(NamedTuple):
-    """Rule counts as plain arrays. Each row of `entries` is a source, a target and a links id."""
-
-    sources: object
-    targets: object
-    links: object
-    entries: object
-    counts: object
 
 
 @cython.final
@@ -78,7 +68,7 @@ cdef class RuleCounts:
         entries, self.entries = self.entries.to_array(), Interner(sizeof(Entry))
         cdef vector[double] counts
         counts.swap(self.counts)
-        return CountTable(
+        return CountTable.unchecked(
             sources, targets, links, entries, copy_array(counts.data(), counts.size(), np.float64))
 
 

@@ -91,6 +91,7 @@ def count_sample(Derivations derivations not None, FragmentReader reader not Non
 
     Given a `loose_seed`, it draws a loose form of each, which takes half of the count.
     """
+    derivations.check_fit(reader.source, reader.target)
     cdef vector[Span] hole_spans = vector[Span](2 * derivations.max_holes)
     cdef Span* holes = hole_spans.data()
     cdef Span* loose_holes = holes + derivations.max_holes

@@ -25,6 +25,7 @@ def list_uses(Derivations derivations not None, corpus):
     """A table of the rules in use; and for each use, its sentence and its two sides there."""
     cdef RuleCounts counts = RuleCounts()
     cdef FragmentReader reader = FragmentReader(corpus, counts)
+    derivations.check_fit(reader.source, reader.target)
     cdef vector[Span] holes = vector[Span](derivations.max_holes)
     cdef vector[int32_t] uses
     cdef size_t n_waiting = 0

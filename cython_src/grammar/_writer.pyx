@@ -47,6 +47,7 @@ cdef class RuleWriter:
     cdef vector[int32_t] rule_links
 
     def __init__(self, grammar, labels, str format, bint rounded, costs=()):
+        grammar.check()
         self.is_moses, self.is_joshua = format == "moses", format == "joshua"
         self.rounded = rounded
         self.sources, self.targets, self.links = grammar.sources, grammar.targets, grammar.links

@@ -19,7 +19,7 @@ cdef class Derivations:
     cdef vector[Node*] _stack
 
     # Renews the fragment links under a cut node, after its bracketing or its cuts have changed.
-    cdef void relink(self, Node* head) noexcept nogil
+    cdef void relink(self, Node* root) noexcept nogil
     # ((A B) C) to (A (B C)) if `inner` is the left child of its parent, else the reverse.
     # `inner` stays the inner node, and keeps its cut flag and its fragment links.
     cdef void rotate(self, Node* inner) noexcept nogil

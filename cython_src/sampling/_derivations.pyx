@@ -10,7 +10,7 @@ from scfg_sampler.base._sequences cimport Sequences, copy_array
 from scfg_sampler.forest._decomposition cimport NONE, PRIME, Decompositions, TreeNode
 from scfg_sampler.forest._span cimport Span, join, span_tuple
 from scfg_sampler.sampling._node cimport (
-    Node, first_child, first_hole, head_above, list_holes, next_hole, next_node, next_sibling,
+    Node, first_child, first_hole, root_above, list_holes, next_hole, next_node, next_sibling,
     parent, set_children,
 )
 
@@ -132,7 +132,8 @@ cdef class Derivations:
         return self
 
     @staticmethod
-    def restore(forests, max_span, const uint16_t[::1] splits, const uint8_t[::1] cuts):
+    def restore(forests, max_span, const uint16_t[::1] splits not None,
+                const uint8_t[::1] cuts not None):
         """The state that `snapshot` described."""
         cdef Derivations self = Derivations(forests, max_span)
         if not splits.shape[0] == cuts.shape[0] == self.n_nodes:
@@ -162,6 +163,17 @@ cdef class Derivations:
         roots = copy_array(self.roots.data(), self.roots.size(), np.int32)
         return np.diff(roots), split_array, cut_array
 
+    def check_fit(self, Sequences source not None, Sequences target not None):
+        """Raises ValueError if a sentence's nodes do not lie within these sentences."""
+        cdef int32_t i
+        cdef Span span
+        if not self.n_sentences == source.n_rows == target.n_rows:
+            raise ValueError("the derivations are of a corpus with another number of pairs")
+        for i in range(self.n_sentences):
+            span = self.nodes[self.roots[i]].span
+            if span.source_end > source.size(i) or span.target_end > target.size(i):
+                raise ValueError(f"derivation {i} is of a longer pair than the corpus has there")
+
     def cut_spans(self):
         """For each sentence, the four ends of each cut node's span, top-down."""
         cdef vector[Span] spans
@@ -187,18 +199,18 @@ cdef class Derivations:
             node = next_node(node)
         return nodes
 
-    cdef void relink(self, Node* head) noexcept nogil:
+    cdef void relink(self, Node* root) noexcept nogil:
         # Always writes and then advances or not: branches on these flags cannot be predicted.
         cdef Node** stack = self._stack.data()
-        cdef Node* last = head
-        cdef int16_t* link = &head.first_hole
+        cdef Node* last = root
+        cdef int16_t* link = &root.first_hole
         cdef Node* node
-        cdef int depth = head.first_child != 0
-        stack[0] = first_child(head)
+        cdef int depth = root.first_child != 0
+        stack[0] = first_child(root)
         while depth:
             depth -= 1
             node = stack[depth]
-            node.head = head - node
+            node.root = root - node
             link[0] = node - last
             link = &node.next_hole if node.cut else link
             last = node if node.cut else last
@@ -206,7 +218,7 @@ cdef class Derivations:
             depth += node.next_sibling != 0
             stack[depth] = first_child(node)
             depth += (node.first_child != 0) & (node.cut == 0)
-        link[0] = head - last
+        link[0] = root - last
 
     cdef void rotate(self, Node* inner) noexcept nogil:
         cdef Node* outer = parent(inner)
@@ -223,10 +235,10 @@ cdef class Derivations:
         inner.is_site = self.fits(inner.span)
 
     cdef int list_merged_holes(self, Node* node, Span* spans) noexcept nogil:
-        cdef Node* head = head_above(node)
-        cdef Node* hole = first_hole(head)
+        cdef Node* root = root_above(node)
+        cdef Node* hole = first_hole(root)
         cdef int n_holes = 0
-        while hole != head:
+        while hole != root:
             if hole == node:
                 n_holes += list_holes(node, spans + n_holes)
             else:

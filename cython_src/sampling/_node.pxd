@@ -13,16 +13,16 @@ cdef struct Node:
     int16_t first_child
     int16_t next_sibling
     # The fragments, as the cuts define them. A fragment's holes are the cut nodes that bound it.
-    # They form a ring in source order, from the head's first_hole by next_hole back to the head.
-    int16_t head  # the nearest cut node above
+    # They form a ring in source order, from the root's first_hole by next_hole back to the root.
+    int16_t root  # the nearest cut node above
     int16_t first_hole
     int16_t next_hole
-    int32_t rule  # the rule that a cut node heads, else NONE
-    int32_t place  # where a cut node stands among that rule's heads in the root index
+    int32_t rule  # the rule rooted at a cut node, else NONE
+    int32_t place  # where a cut node stands among that rule's roots in the root index
     uint8_t kind
     uint8_t cut
     uint8_t is_site  # may be uncut: not the root, and no wider than max_span
-    uint8_t n_skips  # for each move made in the fragment that it heads; 0 unless it is very wide
+    uint8_t n_skips  # for each move made in the fragment rooted here; 0 unless it is very wide
 
 
 cdef inline Node* parent(Node* node) noexcept nogil:
@@ -37,12 +37,12 @@ cdef inline Node* next_sibling(Node* node) noexcept nogil:
     return node + node.next_sibling
 
 
-cdef inline Node* head_above(Node* node) noexcept nogil:
-    return node + node.head
+cdef inline Node* root_above(Node* node) noexcept nogil:
+    return node + node.root
 
 
-cdef inline Node* first_hole(Node* head) noexcept nogil:
-    return head + head.first_hole
+cdef inline Node* first_hole(Node* root) noexcept nogil:
+    return root + root.first_hole
 
 
 cdef inline Node* next_hole(Node* hole) noexcept nogil:
@@ -67,10 +67,10 @@ cdef inline void set_children(Node* node, Node* left, Node* right) noexcept nogi
 
 
 # Writes the spans of a fragment's holes, and returns how many there are.
-cdef inline int list_holes(Node* head, Span* spans) noexcept nogil:
-    cdef Node* hole = first_hole(head)
+cdef inline int list_holes(Node* root, Span* spans) noexcept nogil:
+    cdef Node* hole = first_hole(root)
     cdef int n_holes = 0
-    while hole != head:
+    while hole != root:
         spans[n_holes] = hole.span
         n_holes += 1
         hole = next_hole(hole)

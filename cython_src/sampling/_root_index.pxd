@@ -3,25 +3,25 @@ from libc.stdint cimport int32_t
 from scfg_sampler.sampling._node cimport Node
 
 cdef enum:
-    N_INLINE = 4  # what is left of a rule's cache line; most rules have no more heads
+    N_INLINE = 4  # what is left of a rule's cache line; most rules have no more roots
 
-cdef union HeadStorage:
+cdef union RootStorage:
     int32_t inline_nodes[N_INLINE]
     int32_t* heap_nodes
 
 
-# One rule's entry in the root index: the nodes that head it, in no particular order.
-# nodes[heads[i]].place == i. All zeros is an empty entry.
-cdef struct Heads:
+# One rule's entry in the root index: the nodes at which it is rooted, in no particular order.
+# nodes[roots[i]].place == i. All zeros is an empty entry.
+cdef struct Roots:
     int32_t size
     int32_t heap_capacity  # 0 while the nodes lie inline
-    HeadStorage storage
+    RootStorage storage
 
 
-cdef int add_head(Heads* heads, Node* nodes, int32_t node) except -1 nogil
-cdef void remove_head(Heads* heads, Node* nodes, int32_t node) noexcept nogil
-cdef void clear_heads(Heads* heads) noexcept nogil
+cdef int add_root(Roots* roots, Node* nodes, int32_t node) except -1 nogil
+cdef void remove_root(Roots* roots, Node* nodes, int32_t node) noexcept nogil
+cdef void clear_roots(Roots* roots) noexcept nogil
 
 
-cdef inline int32_t* head_nodes(Heads* heads) noexcept nogil:
-    return heads.storage.heap_nodes if heads.heap_capacity else &heads.storage.inline_nodes[0]
+cdef inline int32_t* root_nodes(Roots* roots) noexcept nogil:
+    return roots.storage.heap_nodes if roots.heap_capacity else &roots.storage.inline_nodes[0]

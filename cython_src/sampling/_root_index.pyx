@@ -1,6 +1,6 @@
-"""The root-only index: for each rule in use, the nodes that head it.
+"""The root-only index: for each rule in use, the nodes at which it is rooted.
 
-Heads lie in an array and not a linked list, so that a search can prefetch them.
+Roots lie in an array and not a linked list, so that a search can prefetch them.
 """
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
@@ -10,35 +10,35 @@ from libc.string cimport memcpy
 from scfg_sampler.sampling._node cimport Node
 
 
-cdef int add_head(Heads* heads, Node* nodes, int32_t node) except -1 nogil:
-    if heads.size == max(heads.heap_capacity, <int32_t>N_INLINE):
-        _grow(heads)
-    head_nodes(heads)[heads.size] = node
-    nodes[node].place = heads.size
-    heads.size += 1
+cdef int add_root(Roots* roots, Node* nodes, int32_t node) except -1 nogil:
+    if roots.size == max(roots.heap_capacity, <int32_t>N_INLINE):
+        _grow(roots)
+    root_nodes(roots)[roots.size] = node
+    nodes[node].place = roots.size
+    roots.size += 1
     return 0
 
 
-cdef void remove_head(Heads* heads, Node* nodes, int32_t node) noexcept nogil:
-    heads.size -= 1
-    cdef int32_t last = head_nodes(heads)[heads.size]
-    head_nodes(heads)[nodes[node].place] = last
+cdef void remove_root(Roots* roots, Node* nodes, int32_t node) noexcept nogil:
+    roots.size -= 1
+    cdef int32_t last = root_nodes(roots)[roots.size]
+    root_nodes(roots)[nodes[node].place] = last
     nodes[last].place = nodes[node].place
 
 
-cdef void clear_heads(Heads* heads) noexcept nogil:
-    if heads.heap_capacity:
-        free(heads.storage.heap_nodes)
-    heads.size = heads.heap_capacity = 0
+cdef void clear_roots(Roots* roots) noexcept nogil:
+    if roots.heap_capacity:
+        free(roots.storage.heap_nodes)
+    roots.size = roots.heap_capacity = 0
 
 
-cdef int _grow(Heads* heads) except -1 nogil:
-    cdef int32_t size = heads.size, capacity = min(2 * <int64_t>heads.size, INT32_MAX)
+cdef int _grow(Roots* roots) except -1 nogil:
+    cdef int32_t size = roots.size, capacity = min(2 * <int64_t>roots.size, INT32_MAX)
     cdef int32_t* grown = <int32_t*>malloc(capacity * sizeof(int32_t))
     if grown == NULL:
         with gil:
             raise MemoryError("cannot grow the root index")
-    memcpy(grown, head_nodes(heads), size * sizeof(int32_t))
-    clear_heads(heads)
-    heads.size, heads.heap_capacity, heads.storage.heap_nodes = size, capacity, grown
+    memcpy(grown, root_nodes(roots), size * sizeof(int32_t))
+    clear_roots(roots)
+    roots.size, roots.heap_capacity, roots.storage.heap_nodes = size, capacity, grown
     return 0

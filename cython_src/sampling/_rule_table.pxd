@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport prefetch, uint128_t
-from scfg_sampler.sampling._root_index cimport Heads
+from scfg_sampler.sampling._root_index cimport Roots
 
 cdef enum:
     FREE = 0
@@ -19,7 +19,7 @@ cdef struct Rule:
     int32_t unsent  # how much of n_r the other ranks have yet to hear of
     uint16_t length  # terminals on both sides, plus scope
     uint8_t status
-    Heads heads
+    Roots roots
 
 
 # Holds the rules in use, and no others. A move gets the rules that it wants to score from `fetch`

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcpy
 
 from scfg_sampler.base._machine cimport allocate, release, uint128_t
-from scfg_sampler.sampling._root_index cimport clear_heads
+from scfg_sampler.sampling._root_index cimport clear_roots
 
 cdef enum:
     # Small slots at this load keep the table in cache, which pays more than shorter probes do.
@@ -20,7 +20,7 @@ cdef class RuleTable:
     def __dealloc__(self):
         cdef int32_t i
         for i in range(self.n_touched):
-            clear_heads(&self.rules[i].heads)
+            clear_roots(&self.rules[i].roots)
         release(self.rules, _n_bytes(self.capacity))
 
     cdef int reserve(self, size_t n_more) except -1 nogil:
@@ -71,7 +71,7 @@ cdef class RuleTable:
             return
         if rule.status == STORED:
             self._erase(rule)
-            clear_heads(&rule.heads)
+            clear_roots(&rule.roots)
         rule.status = FREE
         self.free_ids[self.n_free] = rule - self.rules
         self.n_free += 1

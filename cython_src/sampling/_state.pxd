@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 from scfg_sampler.base._random cimport below, bitgen_t, uniform
 from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
-from scfg_sampler.sampling._node cimport Node, head_above
+from scfg_sampler.sampling._node cimport Node, root_above
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
 from scfg_sampler.sampling._rule_hash cimport RuleHasher
 from scfg_sampler.sampling.models._model cimport Model, Rules, value_of
@@ -41,17 +41,17 @@ cdef class State:
     cdef int install(self, Node* node, Rules rules) except -1 nogil
     # Likewise, for the rules that `proposed_shift` gave.
     cdef int install_shift(self, Node* node, Node* other, Rules rules) except -1 nogil
-    # Makes `node` head the rule, or none. Leaves flags, links and counts to the caller.
+    # Makes `node` a root of the rule, or of none. Leaves flags, links and counts to the caller.
     cdef int assign(self, Node* node, Rule* rule) except -1 nogil
     cdef Rules _split(self, Span span, Span part, int n_holes) noexcept nogil
     cdef int _note_change(self, Rule* rule, int amount) except -1 nogil
 
-    cdef inline Rule* rule_at(self, Node* head) noexcept nogil:
-        return &self.table.rules[head.rule]
+    cdef inline Rule* rule_at(self, Node* root) noexcept nogil:
+        return &self.table.rules[root.rule]
 
-    # The draw depends only on the head above the node, which no move at the node changes.
+    # The draw depends only on the root above the node, which no move at the node changes.
     cdef inline bint skips(self, Node* node) noexcept nogil:
-        return head_above(node).n_skips and below(self.rng, head_above(node).n_skips + 1) != 0
+        return root_above(node).n_skips and below(self.rng, root_above(node).n_skips + 1) != 0
 
     # Metropolis, for a symmetric proposal. If true, the model counts `new` in place of `old`.
     cdef inline bint accepts(self, Rules new, Rules old) noexcept nogil:
@@ -64,7 +64,7 @@ cdef class State:
 
     cdef inline Rules present(self, Node* node) noexcept nogil:
         cdef Rule* lower = self.rule_at(node) if node.cut else NULL
-        return Rules(self.rule_at(head_above(node)), lower)
+        return Rules(self.rule_at(root_above(node)), lower)
 
     cdef inline void settle(self, Rules rules) noexcept nogil:
         self.table.settle(rules.upper)

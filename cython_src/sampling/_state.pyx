@@ -7,8 +7,8 @@ from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.forest._decomposition cimport NONE
 from scfg_sampler.forest._span cimport Span
 from scfg_sampler.sampling._derivations cimport Derivations
-from scfg_sampler.sampling._node cimport Node, head_above, list_holes
-from scfg_sampler.sampling._root_index cimport add_head, head_nodes, remove_head
+from scfg_sampler.sampling._node cimport Node, root_above, list_holes
+from scfg_sampler.sampling._root_index cimport add_root, root_nodes, remove_root
 from scfg_sampler.sampling._rule_table cimport CANDIDATE, STORED, Rule, RuleTable
 from scfg_sampler.sampling._rule_hash cimport RuleHasher
 from scfg_sampler.sampling.models._model cimport Model, Rules
@@ -67,19 +67,19 @@ cdef class State:
         return result
 
     def rule_of(self, node):
-        """The id of the rule that a node heads, or -1."""
+        """The id of the rule that is rooted at a node, or -1."""
         return self.nodes[<int32_t>range(self.derivations.n_nodes)[node]].rule
 
     def stored_rules(self):
-        """By rule id: its count, its length and its heads in the root index."""
+        """By rule id: its count, its length and its roots in the root index."""
         cdef int32_t i, j
         cdef Rule* rule
         rules = {}
         for i in range(self.table.n_touched):
             rule = &self.table.rules[i]
             if rule.status == STORED:
-                heads = [head_nodes(&rule.heads)[j] for j in range(rule.heads.size)]
-                rules[i] = (rule.count, rule.length, heads)
+                roots = [root_nodes(&rule.roots)[j] for j in range(rule.roots.size)]
+                rules[i] = (rule.count, rule.length, roots)
         return rules
 
     cdef int enter(self, int32_t sentence) except -1 nogil:
@@ -95,12 +95,12 @@ cdef class State:
         cdef Span* holes = self._holes.data()
         cdef int n_holes = self.derivations.list_merged_holes(node, holes)
         if not cut:
-            return Rules(_fetch(self, head_above(node).span, holes, n_holes), NULL)
-        return self._split(head_above(node).span, node.span, n_holes)
+            return Rules(_fetch(self, root_above(node).span, holes, n_holes), NULL)
+        return self._split(root_above(node).span, node.span, n_holes)
 
     cdef Rules proposed_shift(self, Node* node, Node* other) noexcept nogil:
         cdef int n_holes = self.derivations.list_merged_holes(node, self._holes.data())
-        return self._split(head_above(node).span, other.span, n_holes)
+        return self._split(root_above(node).span, other.span, n_holes)
 
     cdef Rules _split(self, Span span, Span part, int n_holes) noexcept nogil:
         # The holes within the part go to the lower rule, and the part takes their place.
@@ -131,18 +131,18 @@ cdef class State:
         return Rules(upper, lower)
 
     cdef int install(self, Node* node, Rules rules) except -1 nogil:
-        cdef Node* head = head_above(node)
-        self.assign(head, rules.upper)
+        cdef Node* root = root_above(node)
+        self.assign(root, rules.upper)
         self.assign(node, rules.lower)
         node.cut = rules.lower != NULL
-        self.derivations.relink(head)
+        self.derivations.relink(root)
         if node.cut:
             self.derivations.relink(node)
         return 0
 
     cdef int install_shift(self, Node* node, Node* other, Rules rules) except -1 nogil:
         self.assign(node, NULL)
-        node.cut, other.head = False, head_above(node) - other
+        node.cut, other.root = False, root_above(node) - other
         return self.install(other, rules)
 
     cdef int assign(self, Node* node, Rule* rule) except -1 nogil:
@@ -151,12 +151,12 @@ cdef class State:
             return 0
         if node.rule != NONE:
             if self.is_indexed:
-                remove_head(&self.rule_at(node).heads, self.nodes, node - self.nodes)
+                remove_root(&self.rule_at(node).roots, self.nodes, node - self.nodes)
             if self.n_ranks > 1:
                 self._note_change(self.rule_at(node), -1)
         if rule != NULL:
             if self.is_indexed:
-                add_head(&rule.heads, self.nodes, node - self.nodes)
+                add_root(&rule.roots, self.nodes, node - self.nodes)
             if self.n_ranks > 1:
                 self._note_change(rule, 1)
         node.rule = rule_id

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from operator import index
 from queue import SimpleQueue
 from threading import Semaphore, Thread
 from typing import TypeVar
 
+from scfg_sampler.base._machine import prepare_thread
 from scfg_sampler.base.errors import check_range, option
+from scfg_sampler.base.memory import OutOfMemoryError
 from scfg_sampler.base.resources import available_cores
 
 Item = TypeVar("Item")
@@ -26,16 +29,20 @@ def n_threads(threads: int | None) -> int:
 
 
 def map_in_order(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int,
+    abandon: Callable[[], None] = lambda: None,
 ) -> Iterator[Result]:
     """Gives each result as soon as it is ready, even while `items` waits for more input.
 
     Executor.map would read all of `items` first, which stalls a dialogue over a pipe.
+    When no more results are wanted, `abandon` is called to end the work that is under way.
     """
     if threads == 1:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads, initializer=prepare_thread)
     futures: SimpleQueue[Future[Result] | BaseException | None] = SimpleQueue()
     room = Semaphore(threads * _AHEAD_PER_THREAD)
 
@@ -43,12 +50,14 @@ def map_in_order(
         try:
             for item in items:
                 room.acquire()
-                futures.put(pool.submit(function, item))
+                with _starting_threads():
+                    futures.put(pool.submit(function, item))
             futures.put(None)
         except BaseException as error:
             futures.put(error)
 
-    Thread(target=feed, daemon=True).start()
+    with _starting_threads():
+        Thread(target=feed, daemon=True).start()
     try:
         while future := futures.get():
             if isinstance(future, BaseException):
@@ -56,5 +65,19 @@ def map_in_order(
             yield future.result()
             room.release()
     finally:
+        abandon()
         pool.shutdown(cancel_futures=True)
         room.release()
+
+
+@contextmanager
+def _starting_threads() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if "start new thread" not in str(error):
+            raise
+        raise OutOfMemoryError(
+            "the limit on this process's memory or threads leaves no room for another thread. "
+            "Use fewer threads, or raise the limit."
+        ) from error

@@ -8,10 +8,13 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids, Integers
+from scfg_sampler.base.checks import check_type, check_values, check_words, checked_array
+from scfg_sampler.corpus._soundness import check_links
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.text.columns import Column
 from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.text.steps import SideSteps, TextSteps
 from scfg_sampler.text.unaligned import UnalignedText, pairs_digest
 
@@ -24,7 +27,7 @@ class SentencePair(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Sentence pairs, each with at least one link. Made by the readers, which check them."""
+    """Sentence pairs, each with at least one link."""
 
     source: Sequences
     target: Sequences
@@ -43,6 +46,23 @@ class Corpus:
     """What a user should know of how they were read."""
     preparation: Preparation = field(default_factory=Preparation)
     """It goes into every run and experiment that is made from the corpus."""
+
+    def __post_init__(self) -> None:
+        lines = checked_array("line_numbers", self.line_numbers, np.int32, (len(self.source),))
+        object.__setattr__(self, "line_numbers", lines)
+        self.check()
+
+    def check(self) -> None:
+        """Raises ValueError unless the compiled core can safely read the arrays."""
+        check_links(self.source, self.target, self.links)
+        check_values("line_numbers", self.line_numbers, 1)
+        for side, rows, words in (
+            ("source", self.source, self.source_words),
+            ("target", self.target, self.target_words),
+        ):
+            check_words(f"{side}_words", words)
+            check_values(f"the word ids of the {side}", rows.values, 0, len(words) - 1)
+            check_values(f"the lengths of the {side}", rows.lengths(), 1, MAX_WORDS)
 
     def __len__(self) -> int:
         return len(self.source)
@@ -112,6 +132,12 @@ class Corpus:
     def digest(self) -> str:
         """A SHA-256 of the pairs, whatever files they came from."""
         return pairs_digest(*self.columns(), self.links)
+
+
+def check_corpus(corpus: Corpus) -> None:
+    """For a call that hands `corpus` to the core. Its lists may have changed since it was made."""
+    check_type("corpus", corpus, Corpus)
+    corpus.check()
 
 
 def lowercase_corpus(corpus: Corpus) -> Corpus:

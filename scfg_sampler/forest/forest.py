@@ -6,7 +6,7 @@ from math import comb, prod
 from typing import TYPE_CHECKING
 
 from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.corpus.corpus import Corpus, SentencePair
+from scfg_sampler.corpus.corpus import Corpus, SentencePair, check_corpus
 from scfg_sampler.forest._decomposition import Decompositions
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.graphs import forest_graph, to_dot, to_graphml
@@ -108,6 +108,7 @@ class Forests:
     """The forests of a corpus, in memory linear in its words."""
 
     def __init__(self, corpus: Corpus) -> None:
+        check_corpus(corpus)
         self._corpus, self._trees = corpus, Decompositions(corpus)
 
     def __len__(self) -> int:

@@ -11,7 +11,8 @@ MOSES_PROBABILITIES: tuple[str, ...]
 @final
 class RuleReader:
     line_number: int
-    saw_unnamed: bool
+    saw_short_form: bool
+    unnamed_features: list[int]
     source_words: Interner
     target_words: Interner
     labels: Interner

@@ -1,16 +1,10 @@
 from collections.abc import Iterator
-from typing import NamedTuple, final
+from typing import final
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids
 from scfg_sampler.corpus.corpus import Corpus
-
-class CountTable(NamedTuple):
-    sources: Sequences
-    targets: Sequences
-    links: Sequences
-    entries: Ids
-    counts: Floats
+from scfg_sampler.grammar.count_table import CountTable as CountTable
 
 @final
 class RuleCounts:

@@ -6,16 +6,17 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import link_positions
-from scfg_sampler.grammar._rule_counts import CountTable
+from scfg_sampler.grammar.count_table import CountTable
 
 _COUNT = 0.5
-"""The least that a sampled rule has, summed over the samples."""
+"""A back-off rule's count: the least that a sampled rule can have, summed over the samples."""
 
 
 def back_off_rules(sources: Sequences, corpus: Corpus) -> CountTable:
-    """Each linked word that is none of the `sources` gives the word that it is most linked to.
+    """A rule for each linked source word that is not by itself among `sources`.
 
-    Of equals the rarer wins, since a frequent word is more often linked by chance.
+    Its target is the word that it is most often linked to. A tie goes to the rarer word, since a
+    frequent one is more often linked by chance.
     """
     pairs, (i, j) = corpus.links.row_numbers(), link_positions(corpus.links)
     words = corpus.source.values[corpus.source.offsets[pairs] + i]

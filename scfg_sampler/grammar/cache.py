@@ -12,8 +12,9 @@ from pathlib import Path
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import open_input
 from scfg_sampler.base.versions import package_version
-from scfg_sampler.grammar.reading import Reading, read_grammar
-from scfg_sampler.grammar.store import STORE_VERSION, open_grammar, read_note, save_grammar
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.reading import read_grammar
+from scfg_sampler.grammar.store import STORE_VERSION, open_grammar, save_grammar
 from scfg_sampler.storage.outputs import is_stream
 
 LEAST_BYTES = 4 << 20
@@ -21,25 +22,25 @@ LEAST_BYTES = 4 << 20
 DEFAULT_MEGABYTES = 4096
 
 
-def read_cached(path: Path, format: str | None) -> Reading:
+def read_cached(path: Path, format: str | None) -> Grammar:
     budget = _budget()
     if not budget or is_stream(path) or not path.exists() or path.stat().st_size < LEAST_BYTES:
         return read_grammar(path, format)
     stamp = _stamp(path)
     entry = _folder() / f"{_key(path, format)}.npz"
     with suppress(InputError):
-        reading = Reading(open_grammar(entry), read_note(entry))
+        grammar = open_grammar(entry)
         with suppress(OSError):
             os.utime(entry)  # the least recently used go first
-        return reading
+        return grammar
 
-    reading = read_grammar(path, format)
+    grammar = read_grammar(path, format)
     with suppress(OSError):
         # A file that changed meanwhile may not be the one that the key names.
-        if _stamp(path) == stamp and reading.grammar.n_bytes <= budget:
-            save_grammar(reading.grammar, entry, reading.doubt)
+        if _stamp(path) == stamp and grammar.n_bytes <= budget:
+            save_grammar(grammar, entry)
             _prune(entry.parent, budget)
-    return reading
+    return grammar
 
 
 def _budget() -> int:
@@ -63,7 +64,7 @@ def _stamp(path: Path) -> tuple[int, ...]:
 def _key(path: Path, format: str | None) -> str:
     with open_input(path) as file:
         digest = hashlib.file_digest(file, "sha256")
-    digest.update(f"{format} {STORE_VERSION} {package_version()}".encode())
+    digest.update(f"format={format} store={STORE_VERSION} package={package_version()}".encode())
     return digest.hexdigest()
 
 

@@ -11,12 +11,12 @@ _LABEL_MARKS = str.maketrans({",": "COMMA", "[": "LSB", "]": "RSB"})
 
 
 def write_cdec(grammar: Grammar, path: PathLike, *, rounded: bool = True) -> None:
-    """Writes a rule a line, compressed if the name ends in .gz, .bz2 or .xz."""
+    """Writes a rule a line, compressed if the name ends in .gz, .bz2, .xz or .zst."""
     _write(grammar, path, "cdec", rounded)
 
 
 def write_joshua(grammar: Grammar, path: PathLike, *, rounded: bool = True) -> None:
-    """Values are named, so Joshua takes them as they are written."""
+    """Writes a rule a line. Values have names, so Joshua does not negate them."""
     _write(grammar, path, "joshua", rounded)
 
 

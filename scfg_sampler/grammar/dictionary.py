@@ -1,11 +1,12 @@
 """A user's dictionary as rules of a grammar."""
 
-import logging
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.base.lookalikes import warn_of_lookalike
@@ -16,7 +17,8 @@ FEATURE_NAME = "Dictionary"
 
 Phrase = tuple[bytes, ...]
 
-_log = logging.getLogger(__name__)
+# A spreadsheet's cell in quotes. In tokenised text, real quote marks stand apart from the words.
+_QUOTED_CELL = re.compile(rb'"(?! .* "$)((?:[^"]|"")+)"')
 
 
 def add_dictionary(
@@ -26,12 +28,13 @@ def add_dictionary(
 
     Such a rule has the feature Dictionary=1 and no other, so it pays no translation cost.
     """
+    check_type("grammar", grammar, Grammar)
     return add_entries(grammar, read_dictionary(path, encoding, steps or TextSteps()))
 
 
 def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
     sources, targets = zip(*pairs, strict=True)
-    _warn_of_misfits(grammar, sources, targets)
+    _check_fit(grammar, sources, targets)
     n_old, n_new = len(grammar), len(sources)
     source_words, source_rows = _appended(grammar.source_words, grammar.sources, sources)
     target_words, target_rows = _appended(grammar.target_words, grammar.targets, targets)
@@ -60,7 +63,7 @@ def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Gra
 
 
 def read_dictionary(path: PathLike, encoding: str, steps: TextSteps) -> list[tuple[Phrase, Phrase]]:
-    """Its entries, after the `steps` that the corpus went through."""
+    """The file's entries, after the `steps` that the corpus went through."""
 
     def after(side: SideSteps, phrase: Phrase) -> Phrase:
         return tuple(side.apply(b" ".join(phrase).decode()).encode().split())
@@ -79,7 +82,7 @@ def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
     entries = []
     for number, text in lines.items():
         # With a TAB between the sides, ||| is a word like any other.
-        fields = [tuple(side.split()) for side in text.split(b"\t") if side.strip()]
+        fields = [_unquoted(side) for side in text.split(b"\t") if side.strip()]
         if len(fields) != 2:
             fields = [tuple(side.split()) for side in text.split(b"|||")]
         if len(fields) != 2 or not all(fields) or (has_bars and b"\t" in text):
@@ -90,37 +93,27 @@ def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
         entries.append((fields[0], fields[1]))
     if not entries:
         raise InputError(f"{file.name} holds no entries. Write 'source TAB target' on each line.")
-    if all(_is_quoted(side) for entry in entries for side in entry):
-        raise InputError(f"{file.name}, line 1: every side is in quotes. Save it without them.")
-    # A spreadsheet quotes only the cells that hold a comma or a quote mark.
-    quoted = [n for n, entry in zip(lines, entries, strict=True) if any(map(_is_quoted, entry))]
-    if quoted:
-        _log.warning(
-            f"Note: {file.name}, line {quoted[0]}: a side is in quotes, which stay part of its "
-            "words. If a spreadsheet added them, save the file without them."
-        )
     return list(dict.fromkeys(entries))
 
 
-def _warn_of_misfits(
-    grammar: Grammar, sources: Iterable[Phrase], targets: Iterable[Phrase]
-) -> None:
+def _check_fit(grammar: Grammar, sources: Iterable[Phrase], targets: Iterable[Phrase]) -> None:
     first, second = ({w.decode() for side in sides for w in side} for sides in (sources, targets))
     source, target = set(grammar.source_words), set(grammar.target_words)
-    if len(first & target) + len(second & source) > 2 * (
-        len(first & source) + len(second & target)
-    ):
-        _log.warning(
-            "Note: the dictionary's words fit the grammar better with its sides swapped. "
-            "Each line takes the source first."
+    n_swapped = len(first & target) + len(second & source)
+    # One word may belong to both languages by chance.
+    if n_swapped > max(1, 2 * (len(first & source) + len(second & target))):
+        raise InputError(
+            f"the dictionary's sides are swapped: {n_swapped:,} of its words, such as "
+            f"{min(first & target or second & source)}, are on the other side in the grammar. "
+            "Put the source first on each line."
         )
     for words, known in ((first, source), (second, target)):
         warn_of_lookalike("the dictionary", sorted(words), "the grammar", known)
 
 
-def _is_quoted(side: Phrase) -> bool:
-    # In tokenised text a real quote mark stands alone.
-    return side[0] != b'"' and side[0].startswith(b'"') and side[-1].endswith(b'"')
+def _unquoted(cell: bytes) -> Phrase:
+    quoted = _QUOTED_CELL.fullmatch(cell.strip())
+    return tuple((quoted[1].replace(b'""', b'"') if quoted else cell).split())
 
 
 def _appended(

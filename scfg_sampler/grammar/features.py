@@ -7,7 +7,7 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids, Integers
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._lexicon import Lexicon
-from scfg_sampler.grammar._rule_counts import CountTable
+from scfg_sampler.grammar.count_table import CountTable
 from scfg_sampler.grammar.grammar import Grammar
 
 FEATURE_NAMES = (

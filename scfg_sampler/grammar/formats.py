@@ -1,17 +1,22 @@
 """Loading and writing grammars in the formats of cdec, Moses and Joshua."""
 
 import logging
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError, check_choice, option
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.memory import explaining_memory
 from scfg_sampler.grammar.cache import read_cached
 from scfg_sampler.grammar.cdec import joshua_glue, write_cdec, write_joshua
+from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.moses import moses_glue, moses_ini, write_moses
-from scfg_sampler.grammar.store import open_grammar
-from scfg_sampler.storage.outputs import PACKED_SUFFIXES, is_stream, replacing
+from scfg_sampler.grammar.store import is_store, open_grammar
+from scfg_sampler.grammar.writing import check_text_name
+from scfg_sampler.storage.outputs import PACKED_SUFFIXES, compression, is_stream, replacing
 
 _WRITERS = {"cdec": write_cdec, "moses": write_moses, "joshua": write_joshua}
 _GLUES = {"moses": moses_glue, "joshua": joshua_glue}
@@ -23,20 +28,32 @@ _log = logging.getLogger(__name__)
 def load_grammar(path: PathLike, format: str | None = None) -> Grammar:
     """Reads a plain or compressed grammar file, or a binary store whose name ends in .npz.
 
-    With no `format` the file's look decides, and a warning is logged if it leaves a doubt.
+    With no `format`, a file is refused if cdec and Joshua would read other words or values in it.
     A large file is cached, and loads quickly the second time.
     """
     if format is not None:
         check_choice(option("format", as_flag="--grammar-format"), format, FORMATS)
-    if Path(path).suffix == ".npz":
-        return open_grammar(path)
-    grammar, doubt = read_cached(Path(path), format)
-    if doubt:
-        _log.warning(
-            f"The format of {path} cannot be told from the file. {doubt} Name the format with "
-            f"{option('grammar_format')} cdec or {option('grammar_format')} joshua."
+    with explaining_memory(f"reading {path}", "Use a smaller grammar"):
+        return open_grammar(path) if is_store(path) else read_cached(Path(path), format)
+
+
+def check_grammar_output(path: PathLike, format: str, lm: PathLike | None = None) -> None:
+    """Refuses a name under which the format's decoder, or `load_grammar`, could not read it."""
+    check_choice(option("format"), format, FORMATS)
+    check_text_name(path)
+    if format == "cdec" or is_stream(path):
+        return
+    if compression(path) and Path(path).suffix != ".gz":
+        raise InputError(
+            f"{path}: {format.capitalize()} reads only plain and gzipped tables. End the name "
+            f"with .gz, or drop {Path(path).suffix}."
         )
-    return grammar
+    for file in (path, lm) if format == "moses" else ():
+        if file and re.search(r"[\s#]", str(Path(file).absolute()), re.ASCII):
+            raise InputError(
+                f"moses.ini must name {Path(file).absolute()}, and Moses cannot read a path with "
+                "a space or # in it. Give a path that has neither."
+            )
 
 
 def write_grammar(
@@ -52,11 +69,15 @@ def write_grammar(
 
     Values keep four decimal places if `rounded`. `lm` and `weights` go into a moses.ini.
     """
-    check_choice(option("format"), format, FORMATS)
-    if Path(path).suffix == ".npz":
+    check_grammar_output(path, format, lm)
+    check_type("grammar", grammar, Grammar)
+    if format != "moses" and (lm is not None or weights is not None):
         raise InputError(
-            f"{path} would be taken for a binary store. Give {option('out')} another ending."
+            f"{option('lm')} and {option('weights')} go into moses.ini: give "
+            f"{option('format', 'moses')}"
         )
+    if weights is not None:
+        weights = fit_weights(weights, grammar)
     _WRITERS[format](grammar, path, rounded=rounded)
     if format not in _GLUES:
         return []
@@ -71,10 +92,6 @@ def write_grammar(
         # Any other moses.ini may hold tuned weights, or belong to another table.
         is_taken = ini.exists() and ini.read_bytes() != text.encode()
         texts[own_ini if is_taken else ini] = text
-        if weights and (missing := [name for name in grammar.feature_names if name not in weights]):
-            _log.warning(f"No weight was given for {', '.join(missing)}, so moses.ini has 0.")
-        if any({" ", "#"} & set(str(Path(file).absolute())) for file in (path, lm) if file):
-            _log.warning("Moses cannot read a path with a space or # in it, and moses.ini has one.")
     for file, text in texts.items():
         with replacing(file) as stream:
             stream.write(text.encode())

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from itertools import count
 from operator import index as whole_number
 from typing import Any, SupportsIndex, cast, overload
@@ -12,10 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Flags, Floats, Ids
+from scfg_sampler.base.checks import check_type, check_values, check_words, checked_array, read_only
 from scfg_sampler.base.errors import InputError, check_choice
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.forest.nodes import Symbol, spell_side
 from scfg_sampler.forest.notebook import side_html, table
+from scfg_sampler.grammar._soundness import check_rules
 
 _RULES_PER_BATCH = 4096
 _RULES_SHOWN = 10
@@ -63,6 +66,38 @@ class Grammar:
     heads: Ids
     """For each rule, the id of the label on its left-hand side."""
 
+    def __post_init__(self) -> None:
+        entries = checked_array("entries", self.entries, np.int32, (None, 3))
+        n_rules, n_features = len(entries), len(self.feature_names)
+        vars(self).update(
+            entries=read_only(entries),
+            heads=read_only(checked_array("heads", self.heads, np.int32, (n_rules,))),
+            counts=checked_array("counts", self.counts, np.float64, (n_rules,)),
+            features=checked_array("features", self.features, np.float32, (n_features, n_rules)),
+        )
+        self.check()
+
+    def check(self) -> None:
+        """Raises ValueError unless the compiled core can safely read the arrays.
+
+        Each call that hands them over checks again, as lists and values can be edited in place.
+        """
+        n_rules = len(self.entries)
+        shapes = (self.entries.shape, self.heads.shape, self.counts.shape, self.features.shape)
+        if shapes != ((n_rules, 3), (n_rules,), (n_rules,), (len(self.feature_names), n_rules)):
+            raise ValueError("entries, heads, counts and features do not fit the rules and names")
+        for name in ("source_words", "target_words", "feature_names", "labels"):
+            check_words(name, getattr(self, name))
+        check_rules(self.sources, self.targets, self.links, self.entries)
+        for name, rows, least, words in (
+            ("source_words and labels", self.sources, -len(self.labels), self.source_words),
+            ("target_words", self.targets, -np.inf, self.target_words),
+        ):
+            check_values(f"the rules' ids of {name}", rows.values, least, len(words) - 1)
+        check_values("heads", self.heads, 0, len(self.labels) - 1)
+        check_values("counts", self.counts, 0)
+        check_values("features", self.features)
+
     def __len__(self) -> int:
         return len(self.entries)
 
@@ -77,10 +112,12 @@ class Grammar:
             rules = index
         elif isinstance(index, list | np.ndarray):
             rules = np.asarray(index, None if len(index) else np.int64)
+            if rules.ndim != 1:
+                raise IndexError(f"a mask or indices must have one dimension, not {rules.ndim}")
         else:
             place = range(len(self))[whole_number(cast(SupportsIndex, index))]
             return next(self._rules(slice(place, place + 1)))
-        return replace(
+        return derived(
             self,
             entries=np.ascontiguousarray(self.entries[rules]),
             counts=np.ascontiguousarray(self.counts[rules]),
@@ -119,7 +156,7 @@ class Grammar:
         return list(self.most_used(n))
 
     def most_used(self, n: int) -> "Grammar":
-        """The same as a grammar. Equally used rules keep their order."""
+        """A grammar of the `n` most used rules. Equally used rules keep their order."""
         n = min(max(n, 0), len(self))
         least = np.partition(self.counts, -n)[-n] if n else np.inf
         rules = np.flatnonzero(self.counts >= least)
@@ -201,6 +238,19 @@ class Grammar:
                 labels[head],
                 tuple([labels[~s] for s in source if s < 0]),
             )
+
+
+def derived(grammar: Grammar, **fields: object) -> Grammar:
+    """As `dataclasses.replace` without its check, for fields that are taken from the grammar's."""
+    result = copy(grammar)
+    vars(result).update(fields)
+    vars(result).update(entries=read_only(result.entries), heads=read_only(result.heads))
+    return result
+
+
+def check_grammar(grammar: Grammar) -> None:
+    check_type("grammar", grammar, Grammar)
+    grammar.check()
 
 
 def renumber_words(sides: Sequences, new_ids: ArrayLike) -> Sequences:

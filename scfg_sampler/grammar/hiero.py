@@ -1,6 +1,5 @@
 """Chiang's (2007) heuristic grammar, the baseline for sampled ones."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self, Unpack
@@ -9,11 +8,14 @@ import numpy as np
 
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.memory import explaining_memory
 from scfg_sampler.base.options import Options, declare, takes
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.base.resources import available_memory
+from scfg_sampler.corpus.corpus import Corpus, check_corpus
 from scfg_sampler.grammar._hiero import count_hiero
 from scfg_sampler.grammar._occurrences import Occurrences
-from scfg_sampler.grammar._rule_counts import CountTable, FragmentReader, RuleCounts
+from scfg_sampler.grammar._rule_counts import FragmentReader, RuleCounts
+from scfg_sampler.grammar.count_table import CountTable
 from scfg_sampler.grammar.features import score_rules
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import take_rules
@@ -105,7 +107,9 @@ def extract_hiero(
 ) -> Grammar:
     """The Hiero grammar of `corpus`. Limits that leave no rule are refused."""
     settings = HieroSettings.of(settings, options)
-    grammar = _prune(_score(corpus, settings), corpus, settings)
+    check_corpus(corpus)
+    with explaining_memory("extracting Hiero's rules", _remedy(settings)):
+        grammar = _prune(_score(corpus, settings), corpus, settings)
     if not len(grammar):
         raise InputError(
             "no Hiero rule is left. Loosen the limits or the pruning, or check the links."
@@ -123,17 +127,21 @@ def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:
 
 def _count(corpus: Corpus, settings: HieroSettings) -> CountTable:
     counts = RuleCounts()
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = available_memory()
     max_rules = memory // _LEAST_PEAK_BYTES
     n_read = count_hiero(FragmentReader(corpus, counts), asdict(settings), max_rules)
     if n_read < len(corpus):
         raise InputError(
             f"the first {n_read:,} of {len(corpus):,} pairs give over {max_rules:,} Hiero rules, "
-            f"and this machine's {memory / 1e9:.0f} GB hold no more. Choose the preset tight or "
-            "lower limits, or sample a grammar: in scfg experiment, give "
-            f"{option('systems', 'type')}."
+            f"and the {memory / 1e9:.1f} GB that this process may use hold no more. "
+            f"{_remedy(settings)}."
         )
     return counts.drain()
+
+
+def _remedy(settings: HieroSettings) -> str:
+    tighter = "" if settings.tight else f"{option('preset', 'tight')} or "
+    return f"Give {tighter}a lower {option('max_span')}, or sample a grammar instead"
 
 
 def _prune(grammar: Grammar, corpus: Corpus, settings: HieroSettings) -> Grammar:

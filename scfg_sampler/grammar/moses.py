@@ -7,6 +7,7 @@ from pathlib import Path
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar._reader import MOSES_PROBABILITIES
 from scfg_sampler.grammar._writer import RuleWriter
+from scfg_sampler.grammar.decoding import SPAN_LIMIT
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.writing import glue_labels, write_rules
 
@@ -21,7 +22,7 @@ _SETTINGS = {
     "search-algorithm": "3",
     "non-terminals": "X",
     "cube-pruning-pop-limit": "1000",
-    "max-chart-span": "10\n1000",
+    "max-chart-span": f"{SPAN_LIMIT}\n1000",
 }
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,24 +18,11 @@ from scfg_sampler.grammar.grammar import Grammar, renumber_words
 _HEAD_FIRST = re.compile(rb"\s*\[[^\s\[\]]+\]\s+\|\|\|")
 
 
-class Reading(NamedTuple):
-    grammar: Grammar
-    doubt: str
-    """How the file was read, if it could be cdec's or Joshua's and the two would differ."""
-
-
-def read_grammar(path: PathLike, format: str | None) -> Reading:
-    """Parses a file, in order. With no `format`, the file's own look decides."""
+def read_grammar(path: PathLike, format: str | None) -> Grammar:
+    """Parses a file, in order. With no `format`, the file must itself settle how it is read."""
     reader, chosen = _parse(path, format)
     source_tokens = reader.source_words.to_strings()
     target_tokens = reader.target_words.to_strings()
-    doubt = ""
-    if format is None and chosen == "cdec":
-        if reader.saw_unnamed:
-            doubt = "It was read as cdec's. Its values have no names, and Joshua negates those."
-        else:
-            chosen, doubt = _tell_by_words(source_tokens + target_tokens)
-
     unescape = ESCAPES[chosen].unescape
     source_words, sources = _unescaped(source_tokens, reader.sources, unescape)
     target_words, targets = _unescaped(target_tokens, reader.targets, unescape)
@@ -47,8 +33,15 @@ def read_grammar(path: PathLike, format: str | None) -> Reading:
         raise InputError(f"{path} holds no rules. Check that it was written whole.")
     if "CountEF" in names and not counts.any():
         counts = 10 ** features[names.index("CountEF")].clip(0, 300).astype(np.float64) - 1
+    if format is None and chosen == "cdec" and not reader.saw_short_form:
+        if features[reader.unnamed_features].any():
+            raise _undecided(path, "it has values with no names, which Joshua negates")
+        _require_plain_words(path, source_tokens + target_tokens)
     sides = (source_words, target_words, sources, targets)
-    return Reading(Grammar(*sides, links, entries, counts, names, features, labels, heads), doubt)
+    try:
+        return Grammar(*sides, links, entries, counts, names, features, labels, heads)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}. Correct the file.") from None
 
 
 def _parse(path: PathLike, format: str | None) -> tuple[RuleReader, str]:
@@ -67,21 +60,21 @@ def _parse(path: PathLike, format: str | None) -> tuple[RuleReader, str]:
     return reader, format
 
 
-def _tell_by_words(tokens: list[str]) -> tuple[str, str]:
-    """With named values, cdec's files and Joshua's differ only in their escapes."""
-    renamed = [token for token in tokens if "-" in token and _from_joshua(token) != token]
-    if not renamed or set("[]|") & set("".join(tokens)):
-        return "cdec", ""
-    # Treebank tokenisers also write -lsb-, but not as part of [X] or |||.
-    for token in renamed:
-        if ESCAPES["cdec"].escape(word := _from_joshua(token)) != word:
-            return "joshua", f"It was read as Joshua's, where the word {token} stands for {word}."
-    word = _from_joshua(renamed[0])
-    return "cdec", f"It was read as cdec's. In Joshua's, the word {renamed[0]} stands for {word}."
+def _require_plain_words(path: PathLike, tokens: list[str]) -> None:
+    """Refuses a word that could be one of Joshua's escapes, unless the file cannot be Joshua's."""
+    # Joshua's grammars never hold a bracket or a bar in a word.
+    if any(mark in "".join(tokens) for mark in "[]|"):
+        return
+    for token in tokens:
+        if "-" in token or "&#45;" in token:
+            word = ESCAPES["joshua"].unescape(token)
+            if word not in (token, ESCAPES["cdec"].unescape(token)):
+                raise _undecided(path, f"it has the word {token}, which Joshua writes for {word}")
 
 
-def _from_joshua(token: str) -> str:
-    return ESCAPES["joshua"].unescape(token)
+def _undecided(path: PathLike, cause: str) -> InputError:
+    cdec, joshua = (option("format", f, as_flag="--grammar-format") for f in ("cdec", "joshua"))
+    return InputError(f"{path} could be cdec's or Joshua's, and {cause}. Give {cdec} or {joshua}.")
 
 
 def _unescaped(

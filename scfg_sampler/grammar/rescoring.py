@@ -1,7 +1,5 @@
 """Features that the small grammar adds: counts from the whole corpus, and the shapes of rules."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,13 +12,13 @@ from scfg_sampler.corpus.links import n_linked_words
 from scfg_sampler.grammar._occurrences import Occurrences
 from scfg_sampler.grammar._recount import MATCH_SPAN, recount
 from scfg_sampler.grammar.features import target_totals
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.grammar import Grammar, derived
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 
 _SOURCES_PER_BATCH = 300_000
-"""A batch takes a pass through the corpus. Its smaller tables repay that, and threads can share."""
+"""Source sides are recounted in batches, whose tables fit the cache better and run in parallel."""
 _MOST_BATCHES = 8
-"""Or the passes, and so the time for each word, would grow with the corpus."""
+"""Each batch reads the whole corpus, so their number is capped to keep the time linear."""
 
 
 def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
@@ -52,13 +50,14 @@ def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
 
 
 def with_target_occurrences(grammar: Grammar, corpus: Corpus) -> Grammar:
-    """For a grammar from `with_recount`."""
+    """Adds FgivenECoherent, from how often each target occurs. It needs `with_recount` first."""
     found = Occurrences(grammar.targets, corpus.target, MATCH_SPAN).counts()[grammar.entries[:, 1]]
     costs = np.log10(np.maximum(found, 1)) - grammar.feature(CONSISTENT_COUNT)
     return _with_features(grammar, FgivenECoherent=np.maximum(costs, 0))
 
 
 def with_shapes(grammar: Grammar) -> Grammar:
+    """Adds features that count a rule's nonterminals, inversions and unaligned words."""
     sources, targets, links = grammar.entries.T
     n_holes = _row_sums(grammar.sources, grammar.sources.values < 0)[sources]
     n_linked_source, n_linked_target = (n[links] for n in n_linked_words(grammar.links))
@@ -77,7 +76,7 @@ def _row_sums(rows: Sequences, values: ArrayLike) -> Floats:
 
 
 def _n_inversions(targets: Sequences) -> Floats:
-    """The nonterminals that come next after one with a higher number."""
+    """For each target, how many of its nonterminals come next after one with a higher number."""
     holes = np.flatnonzero(targets.values < 0)
     rows = targets.row_numbers()[holes]
     is_inverted = np.zeros(len(targets.values), bool)
@@ -86,7 +85,7 @@ def _n_inversions(targets: Sequences) -> Floats:
 
 
 def _with_features(grammar: Grammar, **features: ArrayLike) -> Grammar:
-    return replace(
+    return derived(
         grammar,
         feature_names=(*grammar.feature_names, *features),
         features=np.vstack([grammar.features, *features.values()], dtype=np.float32),

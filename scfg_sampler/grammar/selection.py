@@ -4,14 +4,15 @@ Rules keep their order and their features.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
+from operator import index
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from scfg_sampler.base.checks import check_many, check_type, check_values
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.grammar._matching import match_sides
-from scfg_sampler.grammar.grammar import Grammar, renumber_words
+from scfg_sampler.grammar.grammar import Grammar, derived, renumber_words
 from scfg_sampler.text._tokens import split_tokens
 
 CONSISTENT_COUNT = "CountConsistent"
@@ -28,7 +29,7 @@ def take_rules(grammar: Grammar, indices: ArrayLike) -> Grammar:
         is_used[entries[:, column]] = True
         entries[:, column] = np.cumsum(is_used, dtype=np.int32)[entries[:, column]] - 1
         parts.append(rows.take(np.flatnonzero(is_used)))
-    return replace(
+    return derived(
         grammar,
         sources=parts[0],
         targets=parts[1],
@@ -46,8 +47,10 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
     A rule's worth is its count, times the square root of any consistent count that it has. Of
     equals, those with shorter source sides are kept, for they apply more often.
     """
-    if max_rules >= len(grammar):
+    check_type("grammar", grammar, Grammar)
+    if index(max_rules) >= len(grammar):
         return grammar
+    check_values("counts", grammar.counts, 0)
     if not grammar.counts.any():
         raise InputError(
             f"{option('max_rules')} goes by counts, and this grammar has neither Moses's counts "
@@ -84,8 +87,12 @@ def filter_rules(grammar: Grammar, sentences: Iterable[str]) -> Grammar:
 
     No span limit is assumed, so the sentences decode as before under any.
     """
-    lines, tokens = split_tokens("\n".join(sentences).encode())
+    check_type("grammar", grammar, Grammar)
+    check_many("sentences", sentences)
+    text = "\n".join(sentence.replace("\n", " ") for sentence in sentences)
+    lines, tokens = split_tokens(text.encode())
     ids = {word: i for i, word in enumerate(grammar.source_words)}
     n_words = len(grammar.source_words)
+    check_values("the rules' ids of source_words", grammar.sources.values, most=n_words - 1)
     known = renumber_words(lines, [ids.get(token, n_words) for token in tokens])
-    return take_rules(grammar, match_sides(grammar.sources, known, n_words)[grammar.entries[:, 0]])
+    return take_rules(grammar, match_sides(grammar.sources, known)[grammar.entries[:, 0]])

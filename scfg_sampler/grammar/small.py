@@ -13,6 +13,7 @@ from scfg_sampler.grammar.rescoring import with_recount, with_shapes, with_targe
 from scfg_sampler.grammar.selection import limit_rules
 
 COVERAGE = 0.75
+"""The share of the samples' uses of rules that a grammar of the default size covers."""
 LEAST_SIZE = 100_000
 MOST_SPARE = 1_000_000
 """Two more rules are recounted for each that is kept, up to this many."""
@@ -21,7 +22,7 @@ MOST_SPARE = 1_000_000
 def small_grammar(
     counts: RuleCounts, corpus: Corpus, n_samples: int, max_rules: int | None = None
 ) -> Grammar:
-    """From counts that were summed over `n_samples` states of a chain. It uses them up."""
+    """The small grammar of `counts`, which are sums over `n_samples` states. It empties them."""
     counts.update(back_off_rules(counts.list_sources(), corpus))
     grammar = score_rules(counts.drain(), corpus, n_samples)
     if max_rules is None:
@@ -33,7 +34,7 @@ def small_grammar(
 
 
 def default_size(counts: Floats, corpus: Corpus) -> int:
-    """The most that any of these needs calls for."""
+    """The default number of rules: the largest of four lower bounds."""
     uses = np.cumsum(np.sort(counts)[::-1])
     n_linked = sum(int(n.sum()) for n in n_linked_words(corpus.links))
     return max(

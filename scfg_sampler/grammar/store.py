@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.grammar import Grammar, check_grammar
 from scfg_sampler.storage.archives import get_json, get_rows, open_arrays, save_arrays
 
 STORE_VERSION = 1
@@ -15,12 +16,20 @@ _ROWS = ("sources", "targets", "links")
 _ARRAYS = ("entries", "counts", "features", "heads")
 
 
-def save_grammar(grammar: Grammar, path: PathLike, note: str = "") -> None:
-    """Saves every field exactly, with a `note` that `read_note` gives back."""
+def is_store(path: PathLike) -> bool:
+    return Path(path).suffix == ".npz"
+
+
+def save_grammar(grammar: Grammar, path: PathLike) -> None:
+    """Saves every field exactly. The name must end in .npz, by which `load_grammar` knows it."""
+    if not is_store(path):
+        raise InputError(
+            f"{path} would be read as text. End the name with .npz, or call write_grammar."
+        )
+    check_grammar(grammar)
     save_arrays(
         Path(path),
         STORE_VERSION,
-        note=note,
         strings={name: getattr(grammar, name) for name in _LISTS + _TUPLES},
         **{name: getattr(grammar, name) for name in _ROWS + _ARRAYS},
     )
@@ -33,8 +42,3 @@ def open_grammar(path: PathLike) -> Grammar:
         fields |= {name: get_rows(arrays, name) for name in _ROWS}
         fields |= {name: arrays[name] for name in _ARRAYS}
         return Grammar(**fields)
-
-
-def read_note(path: PathLike) -> str:
-    with open_arrays(Path(path), STORE_VERSION, _REMEDY) as arrays:
-        return str(arrays["note"])

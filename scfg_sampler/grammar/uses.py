@@ -5,13 +5,16 @@ import numpy as np
 from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids
+from scfg_sampler.base.checks import check_type
 from scfg_sampler.grammar._uses import list_uses
-from scfg_sampler.grammar.grammar import Grammar, renumber_words
+from scfg_sampler.grammar.grammar import Grammar, check_grammar, renumber_words
 from scfg_sampler.sampling.sampled import Sample
 
 
 def find_uses(grammar: Grammar, sample: Sample) -> Sequences:
     """For each rule, the pairs whose derivation uses it: in order, and once for each use."""
+    check_grammar(grammar)
+    check_type("sample", sample, Sample)
     corpus = sample.corpus
     table, uses = list_uses(sample.nodes, corpus)
     keys = np.zeros(len(grammar), np.int64)

@@ -4,15 +4,23 @@ from itertools import count
 
 import numpy as np
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar._writer import RuleWriter
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.store import is_store
 from scfg_sampler.storage.outputs import packing
 
 _RULES_PER_WRITE = 4096
 
 
+def check_text_name(path: PathLike) -> None:
+    if is_store(path):
+        raise InputError(f"{path} would be taken for a binary store. Give it another ending.")
+
+
 def write_rules(writer: RuleWriter, n_rules: int, path: PathLike) -> None:
+    check_text_name(path)
     with packing(path) as out:
         for first in range(0, n_rules, _RULES_PER_WRITE):
             out.write(writer.lines(first, _RULES_PER_WRITE))

@@ -1,10 +1,12 @@
-"""How the first sweeps soften the target. From then on it is the posterior."""
+"""Annealing: the first sweeps aim at a flatter target, and the rest at the posterior."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 
 class Annealing(NamedTuple):
+    """How one sweep's target differs from the posterior. The defaults leave it as it is."""
+
     beta: float = 1.0
     """The power of the target."""
     word_share: float = 1.0
@@ -17,4 +19,4 @@ ANNEALING: dict[str, Callable[[float, float], Annealing]] = {
     "geometric": lambda start, progress: Annealing(beta=start ** (1 - progress)),
     "none": lambda start, progress: Annealing(),
 }
-"""By the name that `--anneal` takes: the annealing for a first value and a progress from 0 to 1."""
+"""By the name that `--anneal` takes: from the first value and the progress (0 to 1)."""

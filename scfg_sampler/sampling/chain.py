@@ -1,15 +1,21 @@
 """The chain: a corpus, a model and a schedule, advanced one sweep at a time."""
 
+import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scfg_sampler.base.arrays import Bytes, Ids, Integers
-from scfg_sampler.corpus.corpus import Corpus
+from scfg_sampler.base import _keywords as keywords
+from scfg_sampler.base.arrays import Integers
+from scfg_sampler.base.checks import check_type
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.memory import explaining_memory
+from scfg_sampler.base.options import takes
+from scfg_sampler.corpus.corpus import Corpus, check_corpus
 from scfg_sampler.forest._decomposition import Decompositions
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.nodes import Node
@@ -25,37 +31,11 @@ from scfg_sampler.sampling.moves._move import sweep
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
+from scfg_sampler.sampling.snapshot import Snapshot as Snapshot
 
 # Python sees Ctrl-C only between calls into the core, so each is sized to take about this long.
 _SECONDS_PER_CALL = 0.02
 _MOST_SENTENCES_PER_CALL = 256
-
-
-class Snapshot(NamedTuple):
-    """All that a chain needs to go on as if it had never stopped."""
-
-    iteration: int
-    alpha: float
-    discount: float
-    n_nodes: Ids
-    """For each sentence."""
-    splits: NDArray[np.uint16]
-    cuts: Bytes
-
-    def part(self, first: int, last: int) -> "Snapshot":
-        """Of the sentences from `first` up to `last`."""
-        nodes = slice(self.n_nodes[:first].sum(), self.n_nodes[:last].sum())
-        return self._replace(
-            n_nodes=self.n_nodes[first:last], splits=self.splits[nodes], cuts=self.cuts[nodes]
-        )
-
-    def followed_by(self, others: Iterable["Snapshot"]) -> "Snapshot":
-        parts = [self, *others]
-        return self._replace(
-            n_nodes=np.concatenate([part.n_nodes for part in parts]),
-            splits=np.concatenate([part.splits for part in parts]),
-            cuts=np.concatenate([part.cuts for part in parts]),
-        )
 
 
 class CorpusCounts(NamedTuple):
@@ -64,7 +44,7 @@ class CorpusCounts(NamedTuple):
     source_counts: Integers
     target_counts: Integers
     max_length: int
-    """Of a rule."""
+    """No rule is longer."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "CorpusCounts":
@@ -72,14 +52,25 @@ class CorpusCounts(NamedTuple):
         longest = int((corpus.source.lengths() + corpus.target.lengths()).max())
         return cls(np.bincount(corpus.source.values), np.bincount(corpus.target.values), longest)
 
+    def covers(self, share: "CorpusCounts") -> bool:
+        """Whether it has room for every word and rule of a corpus with those counts."""
+        return (
+            len(self.source_counts) >= len(share.source_counts)
+            and len(self.target_counts) >= len(share.target_counts)
+            and self.max_length >= share.max_length
+        )
+
 
 class Chain:
-    """Starts with every node cut, or from `snapshot`.
+    """A Markov chain over derivations, which starts with every node cut, or from `snapshot`.
+
+    Threads may share it: a call waits until the one under way, such as a sweep, has ended.
 
     With several `ranks`, each makes a chain of its own share of the corpus, and all sweep
     together. Between sweeps, the counts and the likelihood are those of the whole corpus.
     """
 
+    @takes(Settings)
     def __init__(
         self,
         corpus: Corpus,
@@ -87,34 +78,51 @@ class Chain:
         snapshot: Snapshot | None = None,
         ranks: Ranks | None = None,
         corpus_counts: CorpusCounts | None = None,
+        **options: Unpack[keywords.Settings],
     ) -> None:
-        self.corpus = corpus
-        self.settings = settings = settings or Settings()
+        check_corpus(corpus)
+        if not len(corpus):
+            raise ValueError("a chain needs a corpus of one pair or more")
+        self._corpus = corpus
+        self._settings = settings = Settings.of(settings, options)
         self.ranks = ranks = ranks or Ranks()
-        self.iteration = snapshot.iteration if snapshot else 0
         self.bytes_sent = 0
-        corpus_counts = corpus_counts or CorpusCounts.of(corpus)
-        forests = Decompositions(corpus)
-        if snapshot:
-            derivations = Derivations.restore(
-                forests, settings.max_span, snapshot.splits, snapshot.cuts
+        self._lock, self._is_sound = threading.RLock(), True
+        own_counts = CorpusCounts.of(corpus)
+        counts = corpus_counts or own_counts
+        if not counts.covers(own_counts):
+            raise ValueError("corpus_counts must be those of a corpus that includes this one")
+        with self._changing():
+            if snapshot is None:
+                self.iteration, forests = 0, Decompositions(corpus)
+                derivations = Derivations.start(forests, settings.max_span, self._bit_generator(0))
+            else:
+                check_type("snapshot", snapshot, Snapshot)
+                derivations = _restored(snapshot, corpus, settings.max_span)
+                self.iteration = int(snapshot.iteration)
+            moves = moves_of(settings.schedule, settings.model)
+            self.state = State(
+                derivations,
+                RuleHasher(corpus, counts.source_counts, counts.target_counts),
+                MODELS[settings.model](settings, counts.max_length),
+                is_indexed=any(move.uses_root_index for move in moves),
+                n_ranks=ranks.size,
             )
-        else:
-            derivations = Derivations.start(forests, settings.max_span, self._bit_generator(0))
-        moves = moves_of(settings.schedule, settings.model)
-        self.state = State(
-            derivations,
-            RuleHasher(corpus, corpus_counts.source_counts, corpus_counts.target_counts),
-            MODELS[settings.model](settings, corpus_counts.max_length),
-            is_indexed=any(move.uses_root_index for move in moves),
-            n_ranks=ranks.size,
-        )
-        if snapshot:
-            self.state.model.alpha, self.state.model.discount = snapshot.alpha, snapshot.discount
-        self.moves = tuple(move(self.state) for move in moves)
-        self._bounds = work_bounds(corpus, settings.exchanges if ranks.size > 1 else 1)
-        self.exchange()
-        self.state.prepare()
+            if snapshot is not None:
+                model = self.state.model
+                model.alpha, model.discount = snapshot.alpha, snapshot.discount
+            self.moves = tuple(move(self.state) for move in moves)
+            self._bounds = work_bounds(corpus, settings.exchanges if ranks.size > 1 else 1)
+            self.exchange()
+            self.state.prepare()
+
+    @property
+    def corpus(self) -> Corpus:
+        return self._corpus
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
 
     def __repr__(self) -> str:
         return (
@@ -126,8 +134,12 @@ class Chain:
         """Visits every node of every sentence, and returns whether it got to the end.
 
         It ends between two sentences at Ctrl-C, or once `should_stop()` is true on any rank. The
-        state is then sound, but it is no iteration's: `iteration` stays as it was.
+        chain can then sweep again, and the broken sweep does not count in `iteration`.
         """
+        with self._changing():
+            return self._sweep(should_stop)
+
+    def _sweep(self, should_stop: Callable[[], bool]) -> bool:
         bits, model = self._bit_generator(self.iteration + 1), self.state.model
         model.beta, model.word_share = self.settings.annealing(self.iteration + 1)
         try:
@@ -149,32 +161,54 @@ class Chain:
     def exchange(self) -> None:
         """Brings the counts of all ranks up to date."""
         if self.ranks.size > 1:
-            changes = take_changes(self.state)
-            self.bytes_sent += len(changes)
-            for piece in self.ranks.exchange(changes, CHANGE_BYTES):
-                apply_changes(self.state, piece)
+            with self._changing():
+                changes = take_changes(self.state)
+                self.bytes_sent += len(changes)
+                for piece in self.ranks.exchange(changes, CHANGE_BYTES):
+                    apply_changes(self.state, piece)
 
     def log_likelihood(self) -> float:
         """The natural log of the joint probability of the present rules."""
-        return self.state.log_likelihood()
+        with self._reading():
+            return self.state.log_likelihood()
 
     @property
     def rule_tokens(self) -> int:
-        return self.state.model.n_tokens
+        """The number of uses of rules."""
+        with self._reading():
+            return self.state.model.n_tokens
 
     @property
     def rule_types(self) -> int:
-        return self.state.model.n_types
+        """The number of distinct rules in use."""
+        with self._reading():
+            return self.state.model.n_types
 
     def snapshot(self) -> Snapshot:
-        model = self.state.model
-        return Snapshot(
-            self.iteration, model.alpha, model.discount, *self.state.derivations.snapshot()
-        )
+        with self._reading():
+            model, arrays = self.state.model, self.state.derivations.snapshot()
+            return Snapshot(self.iteration, model.alpha, model.discount, *arrays)
 
     def derivation(self, sentence: int) -> Derivation:
-        """That of `corpus[sentence]`, as it is now."""
-        return read_derivation(self.corpus, self.state.derivations, sentence)
+        """The present derivation of `corpus[sentence]`."""
+        with self._reading():
+            return read_derivation(self.corpus, self.state.derivations, sentence)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._lock:
+            if not self._is_sound:
+                raise RuntimeError("this chain ran out of memory within a move. Start another.")
+            yield
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._reading(), explaining_memory("sampling", "Use fewer pairs or more MPI nodes"):
+            try:
+                yield
+            except MemoryError:
+                self._is_sound = False
+                raise
 
     def _visit(
         self, first: int, end: int, bits: "np.random.BitGenerator", should_stop: Callable[[], bool]
@@ -195,6 +229,16 @@ class Chain:
         # A stream for each sweep, so that a snapshot needs no generator state.
         key = (iteration, self.ranks.rank)
         return np.random.SFC64(np.random.SeedSequence(self.settings.seed, spawn_key=key))
+
+
+def _restored(snapshot: Snapshot, corpus: Corpus, max_span: int) -> Derivations:
+    try:
+        return snapshot.restore(corpus, max_span)
+    except ValueError as error:
+        raise InputError(
+            f"the checkpoint is damaged or another run's: {error}. Put back a good copy, or "
+            "sample again."
+        ) from None
 
 
 def read_derivation(corpus: Corpus, derivations: Derivations, sentence: int) -> Derivation:

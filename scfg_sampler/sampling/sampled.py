@@ -5,20 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
+from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.forest._decomposition import Decompositions
+from scfg_sampler.corpus.corpus import Corpus, check_corpus
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.sampling._derivations import Derivations
-from scfg_sampler.sampling.chain import Snapshot, read_derivation
+from scfg_sampler.sampling.chain import read_derivation
+from scfg_sampler.sampling.snapshot import Snapshot
 
 
 class Sample:
     """A sequence with the `Derivation` of each pair of `corpus`, at one `iteration`."""
 
     def __init__(self, corpus: Corpus, snapshot: Snapshot, max_span: int) -> None:
-        self.corpus, self.iteration = corpus, snapshot.iteration
+        check_corpus(corpus)
+        check_type("snapshot", snapshot, Snapshot)
+        self._corpus, self.iteration = corpus, snapshot.iteration
         self._snapshot, self._max_span = snapshot, max_span
+
+    @property
+    def corpus(self) -> Corpus:
+        return self._corpus
 
     def __len__(self) -> int:
         return len(self.corpus)
@@ -34,9 +41,8 @@ class Sample:
 
     @cached_property
     def nodes(self) -> Derivations:
-        """As the core holds them."""
-        splits, cuts = self._snapshot.splits, self._snapshot.cuts
-        return Derivations.restore(Decompositions(self.corpus), self._max_span, splits, cuts)
+        """The derivations as the core holds them. Raises ValueError if they do not fit."""
+        return self._snapshot.restore(self.corpus, self._max_span)
 
     def index_of_line(self, line: int) -> int:
         """The place in `corpus` of the pair on that line of the input, counted from 1."""

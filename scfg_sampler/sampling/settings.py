@@ -27,7 +27,7 @@ class Settings(Options):
         1.0, "how much lexical charges a new rule for its words", within=(0, 100)
     )
     max_span: int = declare(
-        7, "a phrase with more words on either side always heads a rule", within=(1, _MANY)
+        7, "a phrase with more words on either side is always cut", within=(1, _MANY)
     )
     seed: int = declare(0, "the same seed gives the same grammar", within=(0, 2**64 - 1))
     average_every: int = declare(
@@ -67,7 +67,7 @@ class Settings(Options):
             raise InputError(f"{option('discount')} cannot be 1: give a number from 0 to below 1")
 
     def annealing(self, iteration: int) -> Annealing:
-        """Of the sweep that leads to `iteration`. It does not depend on `iters`."""
+        """The annealing of the sweep that leads to `iteration`. It does not depend on `iters`."""
         if iteration > self.anneal_sweeps:
             return Annealing()
         return ANNEALING[self.anneal](self.anneal_from, (iteration - 1) / self.anneal_sweeps)

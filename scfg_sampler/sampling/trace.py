@@ -1,13 +1,15 @@
 """A chain's figures, iteration by iteration."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from math import isfinite
+from numbers import Real
+from typing import Any, NamedTuple, Self
 
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.storage.outputs import write_lines
 
 
-class TraceRow(NamedTuple):
+class _Fields(NamedTuple):
     iteration: int
     log_likelihood: float
     rule_tokens: int
@@ -18,6 +20,19 @@ class TraceRow(NamedTuple):
     """The share of this sweep's block proposals that were accepted, or 0 if it made none."""
     alpha: float
     discount: float
+
+
+class TraceRow(_Fields):
+    """One iteration's figures. Raises ValueError at one that is no finite number."""
+
+    __slots__ = ()
+
+    def __new__(cls, *figures: Any, **named: Any) -> Self:
+        row = cls._make(_Fields(*figures, **named))
+        for name, figure in zip(row._fields, row, strict=True):
+            if not (isinstance(figure, Real) and isfinite(figure)):
+                raise ValueError(f"the trace's {name} cannot be {figure!r}")
+        return row
 
 
 def write_trace(trace: Iterable[TraceRow], path: PathLike) -> None:

@@ -27,10 +27,19 @@ def test_a_bad_entry_is_named(tmp_path, line):
         add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
 
 
-def test_a_spreadsheet_s_quotes_are_refused(tmp_path):
-    (tmp_path / "words").write_text('"a b"\t"c"\n')
-    with pytest.raises(InputError, match="in quotes"):
-        add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
+def test_a_spreadsheet_s_quotes_are_undone(tmp_path):
+    (tmp_path / "words").write_text('"a , b"\t"c"\nd\t""" e """\nf\t" g "\n')
+    added = add_dictionary(grammar_of(tmp_path, "[X] ||| a ||| b"), tmp_path / "words")
+    assert list(map(str, added[1:])) == ["a , b → c", 'd → " e "', 'f → " g "']
+
+
+def test_swapped_sides_are_refused_but_not_one_word_of_both_languages(tmp_path):
+    grammar = grammar_of(tmp_path, "[X] ||| a ||| b")
+    (tmp_path / "words").write_text("b\tc\n")
+    assert len(add_dictionary(grammar, tmp_path / "words")) == 2
+    (tmp_path / "words").write_text("neu\tnew\nb\ta\n")
+    with pytest.raises(InputError, match="sides are swapped"):
+        add_dictionary(grammar, tmp_path / "words")
 
 
 def test_a_third_column_after_bars_is_refused(tmp_path):
@@ -43,10 +52,8 @@ def test_a_third_column_after_bars_is_refused(tmp_path):
     ("line", "note"),
     [
         ('a \u00e9\t" b "', ""),
-        ("b\ta", "sides swapped"),
         ("e\u0301\tb", "(NFD) and the grammar does not"),
         ("a\u00a0\u00e9\tb", "'a\\xa0\u00e9', which is one word"),
-        ('a\t"b , b"', "words, line 2: a side is in quotes"),
     ],
 )
 def test_entries_that_would_miss_the_grammar_are_pointed_out(tmp_path, caplog, line, note):

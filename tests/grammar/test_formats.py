@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from scfg_sampler import corpus_from_pairs, demo_corpus, sample
+from scfg_sampler import InputError, corpus_from_pairs, demo_corpus, sample
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.escaping import ESCAPES
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
@@ -22,9 +22,9 @@ def sampled():
     return sample(demo_corpus(200), iters=10).grammar
 
 
-def read_back(grammar, folder, format, **options):
+def read_back(grammar, folder, format, is_told=False, **options):
     write_grammar(grammar, folder / "out.gz", format, **options)
-    return load_grammar(folder / "out.gz")
+    return load_grammar(folder / "out.gz", format if is_told else None)
 
 
 def check_same(loaded, grammar, **tolerance):
@@ -50,7 +50,7 @@ def test_an_export_decodes_as_the_grammar_does(tmp_path, sampled, format):
     rng = random.Random(0)
     weights = {name: rng.uniform(-1, 0) for name in grammar.feature_names} | {"PassThrough": -9}
     given = Decoder(grammar, None, weights)
-    loaded = Decoder(read_back(grammar, tmp_path, format), None, weights)
+    loaded = Decoder(read_back(grammar, tmp_path, format, is_told=True), None, weights)
     for word in AWKWARD:
         sentence = " ".join([word, *rng.choices(sampled.source_words, k=6)])
         expected, found = given.decode(sentence, 5), loaded.decode(sentence, 5)
@@ -76,7 +76,9 @@ def test_unrounded_values_keep_their_digits(tmp_path, format):
 def test_words_that_look_like_syntax_stay_words(tmp_path, format):
     words = AWKWARD + [escapes.escape(word) for escapes in ESCAPES.values() for word in AWKWARD]
     grammar = sample(corpus_from_pairs(([w], [w], "0-0") for w in words), iters=0).grammar
-    assert {rule.source for rule in read_back(grammar, tmp_path, format)} == {(w,) for w in words}
+    assert {rule.source for rule in read_back(grammar, tmp_path, format, is_told=True)} == {
+        (w,) for w in words
+    }
 
 
 @each_format
@@ -152,4 +154,28 @@ def test_a_comma_in_a_moses_label_is_renamed_for_cdec(tmp_path):
 
 def test_a_feature_with_no_weight_in_moses_ini_is_reported(tmp_path, caplog):
     write_grammar(grammar_of(tmp_path, RULE), tmp_path / "t", "moses", weights={"EgivenF": 1})
-    assert "given for FgivenE, LexEgivenF" in caplog.text
+    assert "no weight for FgivenE, LexEgivenF" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "message"),
+    [
+        ("moses", "table.xz", "only plain and gzipped"),
+        ("moses", "table.GZ", "only plain and gzipped"),
+        ("joshua", "table.zst", "only plain and gzipped"),
+        ("moses", "my table.gz", "a space or #"),
+        ("cdec", "table.npz", "binary store"),
+    ],
+)
+def test_a_name_that_its_decoder_could_not_load_is_refused(
+    tmp_path, sampled, format, name, message
+):
+    with pytest.raises(InputError, match=message):
+        write_grammar(sampled, tmp_path / name, format)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_misspelt_weight_does_not_reach_moses_ini(tmp_path, sampled):
+    with pytest.raises(InputError, match="LangModel, and LanguageModel has no weight"):
+        write_grammar(sampled, tmp_path / "table", "moses", weights={"LangModel": 1, "Glue": 1})
+    assert not list(tmp_path.iterdir())

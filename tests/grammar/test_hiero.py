@@ -9,7 +9,7 @@ import pytest
 
 from scfg_sampler import corpus_from_pairs, demo_corpus
 from scfg_sampler.base.errors import InputError
-from scfg_sampler.grammar.hiero import HieroSettings, extract_hiero
+from scfg_sampler.grammar.hiero import PRESETS, HieroSettings, extract_hiero
 from scfg_sampler.grammar.significance import significances
 
 from support.naive_hiero import hiero_counts, n_occurrences
@@ -35,10 +35,14 @@ def random_options(rng):
 @pytest.mark.parametrize("seed", range(40))
 def test_rules_counts_and_links_equal_the_twin(seed):
     rng = random.Random(seed)
-    options = [{}, {"preset": "moses"}][seed] if seed < 2 else random_options(rng)
+    options = {"preset": list(PRESETS)[seed]} if seed < len(PRESETS) else random_options(rng)
     pairs = [random_pair(rng, 7, "abc") for _ in range(10)]
     corpus = corpus_from_pairs(pairs + [scattered_pair(rng, 5) for _ in range(4)])
-    expected = hiero_counts(corpus, HieroSettings.from_preset(**options))
+    expected = hiero_counts(corpus, HieroSettings(**options))
+    if not expected:
+        with pytest.raises(InputError, match="no Hiero rule is left"):
+            extract_hiero(corpus, **options)
+        return
     for rule in extract_hiero(corpus, **options):
         ways = expected.pop((rule.source, rule.target))
         assert rule.count == pytest.approx(ways.total())
@@ -66,15 +70,17 @@ def test_probabilities_given_the_source(max_span):
 @pytest.mark.parametrize("preset", ["tight", "moses"])
 def test_pruning_keeps_the_best_rules_as_they_were(preset):
     corpus = random_corpus(random.Random(0), 60, 5, "abcd")
-    grammar = extract_hiero(corpus, preset)
+    grammar = extract_hiero(corpus, preset=preset)
     rules, scores = list(grammar), significances(grammar, corpus, 10)
     frequent = [rule for rule in rules if round(rule.count, 6) >= 2]
     significant = [rule for rule, score in zip(rules, scores, strict=True) if score >= 5]
     assert 0 < len(frequent) < len(rules) > len(significant) > 0
-    assert list(extract_hiero(corpus, preset, min_count=2)) == frequent
-    assert list(extract_hiero(corpus, preset, significance=5)) == significant
-    assert list(extract_hiero(corpus, preset, most_significant=len(significant))) == significant
-    both = extract_hiero(corpus, preset, min_count=2, significance=5)
+    assert list(extract_hiero(corpus, preset=preset, min_count=2)) == frequent
+    assert list(extract_hiero(corpus, preset=preset, significance=5)) == significant
+    assert (
+        list(extract_hiero(corpus, preset=preset, most_significant=len(significant))) == significant
+    )
+    both = extract_hiero(corpus, preset=preset, min_count=2, significance=5)
     assert list(both) == [rule for rule in frequent if rule in significant]
 
 
@@ -85,7 +91,7 @@ def test_alpha_is_the_significance_of_a_pair_seen_once():
 
 
 def test_the_rules_of_a_small_pair():
-    grammar = extract_hiero(corpus_of("a de b ||| B A ||| 0-1 2-0"))
+    grammar = extract_hiero(corpus_of("a de b ||| B A ||| 0-1 2-0"), preset="tight")
     assert set(map(str, grammar)) == {
         "a → A",
         "b → B",
@@ -95,18 +101,19 @@ def test_the_rules_of_a_small_pair():
     }
 
 
-def test_limits_that_no_rule_meets_give_an_empty_grammar():
+def test_limits_that_no_rule_meets_are_refused():
     corpus = corpus_of("a b ||| A ||| 0-0 1-0")
-    assert len(extract_hiero(corpus, max_span=1, min_count=1, most_significant=1)) == 0
+    with pytest.raises(InputError, match="no Hiero rule is left"):
+        extract_hiero(corpus, max_span=1, min_count=1, most_significant=1)
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"max_span": 0}, "--max-span cannot be 0"),
-        ({"preset": "x"}, "one of tight, loose, moses"),
+        ({"max_span": 0}, "max_span cannot be 0"),
+        ({"preset": "x"}, "one of loose, tight, moses"),
         ({"significance": "nan"}, "give alpha"),
-        ({"most_significant": 0}, "--most-significant cannot be 0"),
+        ({"most_significant": 0}, "most_significant cannot be 0"),
     ],
 )
 def test_bad_settings_are_named(options, message):
@@ -116,5 +123,5 @@ def test_bad_settings_are_named(options, message):
 
 def test_a_grammar_too_large_for_memory_is_refused_on_the_way(monkeypatch):
     monkeypatch.setattr(os, "sysconf", lambda name: 400)
-    with pytest.raises(InputError, match=r"the first \d\d? of 500 pairs .* --systems type"):
+    with pytest.raises(InputError, match=r"the first \d\d? of 500 pairs .* preset='tight'"):
         extract_hiero(demo_corpus(500))

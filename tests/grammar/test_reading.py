@@ -62,7 +62,11 @@ def test_published_tables_give_what_a_naive_reader_gives(format, name):
         )
         assert [rule.head, rule.source, rule.target] == sides
         assert rule.features == pytest.approx(zeros | values, rel=1e-6)
-    assert shapes(load_grammar(path)) == shapes(grammar)
+    if format != "moses" and "PhraseModel_0" in grammar.feature_names:
+        with pytest.raises(InputError, match="could be cdec's or Joshua's"):
+            load_grammar(path)
+    else:
+        assert shapes(load_grammar(path)) == shapes(grammar)
 
 
 def test_an_unfinished_moses_table_is_refused():
@@ -102,6 +106,10 @@ def test_moses_labels_counts_sparse_features_and_zeros(tmp_path):
     ("line", "is_doubted"),
     [
         ("[X] ||| a ||| b ||| 1", True),
+        ("[X] ||| [ ||| b ||| 1", True),
+        ("[X] ||| a ||| b ||| 0 0", False),
+        ("[X] ||| a [X,1] ||| b [1] ||| 1", False),
+        ("[X] ||| &#45;lsb&#45; ||| b ||| f=1", True),
         ("[X] ||| -lsb- ||| b ||| f=1", True),
         ("[X] ||| -lsb-X-rsb- ||| b ||| f=1", True),
         ("[X] ||| -lsb-X-rsb- ||| [ ||| f=1", False),
@@ -109,11 +117,15 @@ def test_moses_labels_counts_sparse_features_and_zeros(tmp_path):
         ("a [X] ||| b [X] ||| 1", False),
     ],
 )
-def test_a_format_that_cannot_be_told_is_reported(tmp_path, caplog, line, is_doubted):
-    grammar_of(tmp_path, line, "cdec" if is_doubted else None)
-    assert not caplog.text
-    grammar_of(tmp_path, line)
-    assert ("--grammar-format joshua" in caplog.text) == is_doubted
+def test_a_format_that_cannot_be_told_is_refused(tmp_path, line, is_doubted):
+    if is_doubted:
+        with pytest.raises(InputError, match="Give format='cdec' or format='joshua'"):
+            grammar_of(tmp_path, line)
+        assert list(grammar_of(tmp_path, line, "cdec")) != list(
+            grammar_of(tmp_path, line, "joshua")
+        )
+    else:
+        assert len(grammar_of(tmp_path, line)) == 1
 
 
 def test_two_spellings_of_a_word_are_one_word(tmp_path):

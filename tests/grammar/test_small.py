@@ -140,7 +140,7 @@ def test_each_size_is_met_exactly_and_keeps_every_word(run):
         assert len(grammar) == size
         assert words(grammar) == words(run.grammar)
     for size in (least - 1, 0, -5):
-        with pytest.raises(InputError, match=rf"--max-rules {size} .* at least {least}\."):
+        with pytest.raises(InputError, match=rf"max_rules={size} .* at least {least}\."):
             run_grammar(run.folder, size)
 
 

@@ -27,12 +27,18 @@ def test_the_store_holds_the_grammar_and_checks_its_version(tmp_path, monkeypatc
         store.open_grammar(tmp_path / "g.npz")
 
 
-def test_the_second_load_parses_nothing_and_still_doubts(tmp_path, folder, monkeypatch, caplog):
-    first = grammar_of(tmp_path, "[X] ||| a ||| b ||| 1")
-    caplog.clear()
+def test_the_second_load_parses_nothing_and_guesses_no_format(tmp_path, folder, monkeypatch):
+    first = grammar_of(tmp_path, "[X] ||| a ||| b ||| 1", "cdec")
+    with pytest.raises(InputError, match="cdec's or Joshua's"):
+        load_grammar(tmp_path / "given")
     monkeypatch.delattr(cache, "read_grammar")
-    assert list(load_grammar(tmp_path / "given")) == list(first)
-    assert "--grammar-format" in caplog.text
+    assert list(load_grammar(tmp_path / "given", "cdec")) == list(first)
+
+
+def test_a_store_needs_the_name_by_which_it_is_known(tmp_path):
+    with pytest.raises(InputError, match=r"End the name with \.npz"):
+        store.save_grammar(grammar_of(tmp_path, random_rules(0)), tmp_path / "g.gz")
+    assert not (tmp_path / "g.gz").exists()
 
 
 def test_the_cache_is_never_stale(tmp_path, folder):

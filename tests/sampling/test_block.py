@@ -8,7 +8,7 @@ import pytest
 
 from scfg_sampler import Chain, Settings, corpus_from_pairs, demo_corpus, sample
 from scfg_sampler.sampling.models import MODELS
-from scfg_sampler.sampling.moves import SCHEDULES, BlockMove
+from scfg_sampler.sampling.moves import OTHER_MODELS, SCHEDULES, BlockMove
 from scfg_sampler.sampling.moves._move import sweep
 from scfg_sampler.text.options import MAX_WORDS
 
@@ -26,7 +26,7 @@ def block_with(monkeypatch):
             def __new__(cls, state):
                 return BlockMove(state, local_period=0, **options)
 
-        monkeypatch.setitem(SCHEDULES, "block", (Move,))
+        monkeypatch.setitem(SCHEDULES, "block", {OTHER_MODELS: (Move,)})
 
     return install
 

@@ -12,7 +12,7 @@ import pytest
 
 from scfg_sampler import Chain, Settings
 from scfg_sampler.sampling import _derivations
-from scfg_sampler.sampling.moves import TUNED_SCHEDULES, moves_of
+from scfg_sampler.sampling.moves import SCHEDULES, moves_of
 from scfg_sampler.sampling.moves._move import sweep
 
 from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
@@ -126,5 +126,5 @@ def without_binomial(tmp_path_factory):
 def test_dropped_binomial_coefficient_fails(model, without_binomial, monkeypatch):
     *others, type_move = moves_of("type", model)
     moves = (*others, getattr(without_binomial, type_move.__name__))
-    monkeypatch.setitem(TUNED_SCHEDULES, ("type", model), moves)
+    monkeypatch.setitem(SCHEDULES["type"], model, moves)
     assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE

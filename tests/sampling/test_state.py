@@ -144,14 +144,14 @@ def test_a_snapshot_goes_on_like_the_chain_itself(schedule, model):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"schedule": "gibbs"}, "--schedule .* one of type, token"),
-        ({"model": "x"}, "--model .* one of lexical, dp, pyp"),
-        ({"alpha": 0}, "--alpha"),
-        ({"alpha": float("nan")}, "--alpha"),
-        ({"discount": 1}, "--discount"),
-        ({"iters": -1}, "--iters"),
-        ({"max_span": 0}, "--max-span"),
-        ({"seed": -1}, "--seed"),
+        ({"schedule": "gibbs"}, "^schedule .* one of type, token"),
+        ({"model": "x"}, "^model .* one of lexical, dp, pyp"),
+        ({"alpha": 0}, "^alpha"),
+        ({"alpha": float("nan")}, "^alpha"),
+        ({"discount": 1}, "^discount"),
+        ({"iters": -1}, "^iters"),
+        ({"max_span": 0}, "^max_span"),
+        ({"seed": -1}, "^seed"),
     ],
 )
 def test_bad_settings(options, message):

@@ -146,3 +146,12 @@ def test_round_trip(tmp_path, name, suffix):
 def test_both_spellings_of_the_unknown_word(tmp_path):
     table = table_of(read(tmp_path, SMALL.replace("1.0", "<unk>").replace("ä", "<UNK>")))
     assert table["<unk>",] == (-2, 0)
+
+
+def test_a_log_probability_that_rounding_made_positive_is_0(tmp_path):
+    text = "\\data\\\nngram 1=3\n\\1-grams:\n-99 <s>\n-1 </s>\n{} a\n\\end\\\n"
+    (tmp_path / "lm").write_text(text.format("2.0788e-07"))
+    assert read_arpa(tmp_path / "lm").orders[0].log_probabilities[-1] == 0
+    (tmp_path / "lm").write_text(text.format("0.01"))
+    with pytest.raises(InputError, match=r"line 6: '0\.01' is not a log probability"):
+        read_arpa(tmp_path / "lm")

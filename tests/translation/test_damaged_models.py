@@ -10,6 +10,7 @@ import pytest
 from scfg_sampler import InputError
 from scfg_sampler.base import files
 from scfg_sampler.cli.main import main
+from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
 from scfg_sampler.text.references import read_parallel
@@ -56,12 +57,12 @@ def check_decoding(grammar, lm=None, weights=None):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("is_named", [True, False])
-def test_grammars(tmp_path, each_damaged, format, is_named):
+@pytest.mark.parametrize("has_names", [True, False])
+def test_grammars(tmp_path, each_damaged, format, has_names):
     write_grammar(grammar_of(tmp_path, RULES), tmp_path / "sound", format)
     data = (tmp_path / "sound").read_bytes()
-    data = data if is_named else data.replace(b"Other=", b"")
-    for grammar in each_damaged(data, lambda f: load_grammar(f, format if is_named else None)):
+    data = data if has_names else data.replace(b"Other=", b"")
+    for grammar in each_damaged(data, lambda f: load_grammar(f, None if has_names else format)):
         for rule in grammar:
             holes = sorted(symbol for symbol in rule.target if isinstance(symbol, int))
             assert holes == [symbol for symbol in rule.source if isinstance(symbol, int)]
@@ -85,7 +86,13 @@ def test_a_language_model_s_text(each_damaged):
 def test_weights(tmp_path, each_damaged):
     grammar = grammar_of(tmp_path, RULES)
     for weights in each_damaged(b"# tuned\nCountEF 0.5\nOther=-1e-2\nGlue\t3\n", read_weights):
-        check_decoding(grammar, None, weights)
+        with suppress(InputError):  # a name may now be misspelt
+            weights = fit_weights(weights, grammar)
+        if weights.keys() <= {"CountEF", "Other", "Glue"}:
+            check_decoding(grammar, None, weights)
+        else:
+            with pytest.raises(InputError):
+                check_decoding(grammar, None, weights)
 
 
 def test_dictionaries(tmp_path, each_damaged):

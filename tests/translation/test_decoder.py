@@ -134,7 +134,7 @@ def test_a_grammars_own_pass_through_feature_adds_to_the_decoders(tmp_path):
 
 
 def test_foreign_features_need_weights(tmp_path):
-    with pytest.raises(InputError, match=r"no default weights .* F\. Give --weights"):
+    with pytest.raises(InputError, match=r"no default weights .* F\. Give weights"):
         Decoder(load(tmp_path, ["[X] ||| a ||| A ||| F=1\n"]), None)
 
 

@@ -95,7 +95,7 @@ def test_special_tokens_in_the_text_stay_words(tmp_path):
 
 @pytest.mark.parametrize(
     ("texts", "order", "message"),
-    [([], 4, "needs a text"), ([["", " "]], 4, "no words"), ([["a"]], 0, "--order")],
+    [([], 4, "needs a text"), ([["", " "]], 4, "no words"), ([["a"]], 0, "order")],
 )
 def test_mistakes(texts, order, message):
     with pytest.raises(InputError, match=message):

@@ -58,8 +58,10 @@ cdef class _Grower:
             self.marks.push_back(mark)
             n_source = link_source(link) + 1
             n_target = max(n_target, link_target(link) + 1)
-        self.is_source_linked.assign(n_source, False)
-        self.is_target_linked.assign(n_target, False)
+        self.is_source_linked.clear()
+        self.is_source_linked.resize(n_source, False)
+        self.is_target_linked.clear()
+        self.is_target_linked.resize(n_target, False)
         return 0
 
     cdef int grow(self) except -1 nogil:

@@ -12,7 +12,7 @@ cdef struct Probability:
     double log_scale
 
 
-# The rules around a node: uncut, (r1, NULL); cut, (r2, r3).
+# The rules around a node: uncut, the poster's (r1, NULL); cut, its (r2, r3).
 cdef struct Rules:
     Rule* upper
     Rule* lower

@@ -5,6 +5,8 @@ from libc.stdint cimport int32_t
 
 from scfg_sampler.sampling._rule_table cimport Rule, RuleTable
 
+from scfg_sampler.sampling.subclasses import require_compiled
+
 cdef double MEAN_LENGTH = 2
 
 
@@ -23,6 +25,9 @@ cdef class Model:
 
     # Those that can be sampled, because the model's joint is a likelihood for them.
     hyperparameters = ()
+
+    def __cinit__(self):
+        require_compiled(type(self), "models")
 
     def __init__(self, settings, int max_length):
         cdef int length

@@ -8,11 +8,16 @@ from scfg_sampler.base._random cimport unwrap
 from scfg_sampler.sampling._node cimport Node, next_node
 from scfg_sampler.sampling._state cimport State
 
+from scfg_sampler.sampling.subclasses import require_compiled
+
 
 cdef class Move:
     """A transition of `state`, made at one node."""
 
     uses_root_index = False
+
+    def __cinit__(self):
+        require_compiled(type(self), "moves")
 
     def __init__(self, State state not None):
         self.state = state
@@ -29,6 +34,8 @@ def sweep(State state not None, tuple moves not None, bit_generator, int32_t fir
     cdef vector[PyObject*] pointers
     cdef Move move
     for move in moves:
+        if move is None or move.state is not state:
+            raise ValueError("a sweep needs moves that were made for its own state")
         pointers.push_back(<PyObject*>move)
     cdef int32_t sentence
     cdef Node* node

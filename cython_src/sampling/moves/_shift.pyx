@@ -27,7 +27,7 @@ cdef class ShiftMove(Move):
         return 0
 
     cdef int shift(self, Node* origin, Node* goal) except -1 nogil:
-        # A swap undoes itself, under the same head, so the proposal is symmetric.
+        # A swap undoes itself, under the same root, so the proposal is symmetric.
         if self.state.skips(origin):
             return 0
         cdef Rules old = self.state.present(origin)

@@ -24,7 +24,7 @@ cdef class SiteFinder:
     # Puts `sites` in corpus order. The index's order depends on the chain's history, which a
     # checkpoint does not keep, so a draw that depends on order must sort first.
     cdef int sort_sites(self) except -1 nogil
-    cdef Site _site_at(self, Node* head, Span place) noexcept nogil
+    cdef Site _site_at(self, Node* root, Span place) noexcept nogil
     cdef int _search_r1(self, Site known, Rule* r1) except -1 nogil
     cdef int _search_r2(self, Site known, Rules cut) except -1 nogil
     cdef int _search_r3(self, Site known, Rules cut) except -1 nogil

@@ -1,5 +1,13 @@
 """The type move (Liang, Jordan and Klein 2010): a Gibbs draw of all sites of one type at once.
 
+In the terms of Peng and Gildea's poster, where a site's type is (r1, r2, r3):
+
+    r1          `uncut.upper`, the rule in which the site lies when it is uncut
+    r2          `cut.upper`, the rule above the site when it is cut
+    r3          `cut.lower`, the rule below it
+    g(m)        the joint probability of the rules when m of the n sites are cut: see `draw_m`
+    root index  `Rule.roots`, kept by sampling/_root_index and searched by `SiteFinder`
+
 When r2 ≠ r3, sites of one type never conflict, and flipping some neither makes nor destroys
 another. So the block is the same before and after the move.
 """
@@ -8,6 +16,7 @@ from libc.math cimport exp, log
 
 from scfg_sampler.base._random cimport below, uniform
 from scfg_sampler.sampling._node cimport Node
+from scfg_sampler.sampling._rule_table cimport Rule
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport Rules, log_of
 from scfg_sampler.sampling.moves._sites cimport SiteFinder
@@ -30,11 +39,14 @@ cdef class TypeMove(TokenMove):
     cdef int resample(self, Node* site, Rules old, Rules new) except -1 nogil:
         cdef Rules uncut = new if site.cut else old
         cdef Rules cut = old if site.cut else new
-        cdef int k = uncut.upper.heads.size + min(cut.upper.heads.size, cut.lower.heads.size)
+        cdef Rule* r1 = uncut.upper
+        cdef Rule* r2 = cut.upper
+        cdef Rule* r3 = cut.lower
+        cdef int k = r1.roots.size + min(r2.roots.size, r3.roots.size)
         # With k = 1 the site is alone. With r2 = r3, sites can chain.
-        if k == 1 or cut.upper == cut.lower or uniform(self.state.rng) * k >= self.budget:
+        if k == 1 or r2 == r3 or uniform(self.state.rng) * k >= self.budget:
             return TokenMove.resample(self, site, old, new)
-        self.finder.find(site, uncut.upper, cut)
+        self.finder.find(site, r1, cut)
         cdef size_t i, n = self.finder.sites.size()
         if n == 1:
             return TokenMove.resample(self, site, old, new)

@@ -6,6 +6,7 @@ from scfg_sampler.translation.decoder._cube cimport CubePruner
 from scfg_sampler.translation.decoder._hypergraph cimport Beam, Hypergraph
 from scfg_sampler.translation.decoder._productions cimport Group, Productions
 from scfg_sampler.translation.decoder._rule_trie cimport RuleTrie
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 
 # Rules whose source side matches a span, over the beams tails[first_tail:first_tail + n_tails].
@@ -21,6 +22,7 @@ cdef class Chart:
     cdef Productions rules
     cdef RuleTrie trie
     cdef CubePruner pruner
+    cdef Watch watch
     cdef int span_limit
     cdef const int32_t[::1] label_ranks  # a unary rule applies only if its head ranks higher
     cdef int32_t copy_label

@@ -12,13 +12,15 @@ from scfg_sampler.translation.decoder._cube cimport CubePruner
 from scfg_sampler.translation.decoder._hypergraph cimport Beam, Hypergraph
 from scfg_sampler.translation.decoder._productions cimport Group, Productions, Range
 from scfg_sampler.translation.decoder._rule_trie cimport TRIE_ROOT
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 
 @cython.final
 cdef class Chart:
     def __init__(self, Productions rules not None, options, label_ranks, int32_t copy_label):
         self.graph, self.rules, self.trie = Hypergraph(), rules, rules.trie
-        self.pruner = CubePruner(self.graph, rules, options.pop_limit)
+        self.watch = Watch()
+        self.pruner = CubePruner(self.graph, rules, self.watch, options.pop_limit)
         self.span_limit = options.span_limit
         self.label_ranks, self.copy_label = label_ranks, copy_label
 
@@ -60,6 +62,7 @@ cdef class Chart:
         cdef int next_end, last = min(start + self.max_width, self.n_words)
         cdef int32_t child, label = -1
         cdef Beam beam
+        self.watch.tick()
         if end == last:
             return 0
         child = self.trie.child(node, self.words[end]) if self.words[end] >= 0 else 0

@@ -4,8 +4,9 @@ from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 from scfg_sampler.translation.decoder._hypergraph cimport Beam, Hypergraph
-from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
+from scfg_sampler.translation.lm._language_model cimport LanguageModel, LmState
 from scfg_sampler.translation.decoder._productions cimport Group, Productions
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 
 # A group of rules over given beams: one axis for the rules, and one for each tail.
@@ -38,6 +39,7 @@ cdef class CubePruner:
     cdef Hypergraph graph
     cdef Productions rules
     cdef LanguageModel lm
+    cdef Watch watch
     cdef int pop_limit
     cdef bint keeps_losers  # arcs that only a k-best list needs
     cdef double lm_weight, optimism

@@ -12,6 +12,7 @@ from scfg_sampler.translation.lm._language_model cimport LmState
 from scfg_sampler.translation.decoder._productions cimport (
     LANGUAGE_MODEL, Group, Piece, Production, Productions,
 )
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 cdef enum:
     UNSCORED = -1
@@ -58,7 +59,9 @@ cdef bint _is_better(const Hypothesis& a, const Hypothesis& b) noexcept nogil:
 
 @cython.final
 cdef class CubePruner:
-    def __init__(self, Hypergraph graph not None, Productions rules not None, int pop_limit):
+    def __init__(self, Hypergraph graph not None, Productions rules not None,
+                 Watch watch not None, int pop_limit):
+        self.watch = watch
         self.graph, self.rules, self.lm, self.pop_limit = graph, rules, rules.lm, pop_limit
         self.lm_weight = rules.own_weights[LANGUAGE_MODEL]
         self.optimism = OPTIMISM * min(1, pop_limit / FULL_OPTIMISM_POPS) * fabs(self.lm_weight)
@@ -81,6 +84,7 @@ cdef class CubePruner:
         return self._push_corner(corner)
 
     cdef int _push(self, Candidate candidate, double score) except -1 nogil:
+        self.watch.tick()
         # Among equal scores the earlier candidate comes first.
         self.heap.push_back(pair[double, int32_t](score, ~<int32_t>self.candidates.size()))
         push_heap(self.heap.begin(), self.heap.end())
@@ -116,6 +120,7 @@ cdef class CubePruner:
         cdef Candidate best, step
         cdef Cube cube
         while n_pops < self.pop_limit and not self.heap.empty():
+            self.watch.tick()
             pop_heap(self.heap.begin(), self.heap.end())
             score, best = self.heap.back().first, self.candidates[~self.heap.back().second]
             self.heap.pop_back()

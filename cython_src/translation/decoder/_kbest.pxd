@@ -7,6 +7,7 @@ from libcpp.vector cimport vector
 
 from scfg_sampler.translation.decoder._hypergraph cimport Hypergraph
 from scfg_sampler.translation.decoder._productions cimport Productions
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 
 # An arc, with one derivation of each of its tails.
@@ -32,6 +33,7 @@ cdef cppclass Listing:
 cdef class KBestLister:
     cdef Hypergraph graph
     cdef Productions rules
+    cdef Watch watch
     cdef bint unique
     cdef const int32_t* copies  # the input, as target ids
     cdef vector[Ranked] derivations

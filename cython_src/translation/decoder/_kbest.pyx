@@ -8,6 +8,7 @@ from libcpp.utility cimport pair
 from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.translation.decoder._hypergraph cimport Arc, Hypergraph
 from scfg_sampler.translation.decoder._productions cimport COPY_RULE, Productions
+from scfg_sampler.translation.decoder._watch cimport Watch
 
 cdef uint64_t PRIME = (1ULL << 61) - 1
 cdef uint64_t BASE = 0x16E8FEB86659FD93ULL
@@ -23,15 +24,16 @@ cdef inline uint64_t _multiply_add(uint64_t a, uint64_t b, uint64_t c) noexcept 
 
 @cython.final
 cdef class KBestLister:
-    def __init__(self, Hypergraph graph not None, Productions rules not None):
-        self.graph, self.rules = graph, rules
+    def __init__(self, Hypergraph graph not None, Productions rules not None, Watch watch not None):
+        self.graph, self.rules, self.watch = graph, rules, watch
 
     cdef int start_sentence(self, const int32_t* copies, bint unique) except -1 nogil:
         self.copies, self.unique = copies, unique
         self.derivations.clear()
         self.ranks.clear()
         self.listings.clear()
-        self.listing_of.assign(self.graph.hypotheses.size(), -1)
+        self.listing_of.clear()
+        self.listing_of.resize(self.graph.hypotheses.size(), -1)
         return 0
 
     cdef Listing* _listing(self, int32_t hypothesis) except NULL nogil:
@@ -50,6 +52,7 @@ cdef class KBestLister:
 
     cdef int _push(self, Listing* listing, double score, int32_t arc, int32_t first_rank,
                    int32_t axis) except -1 nogil:
+        self.watch.tick()
         # Among equal scores the earlier comes first, so the best is the same for every k.
         listing.frontier.push_back(pair[double, int32_t](score, ~<int32_t>self.derivations.size()))
         push_heap(listing.frontier.begin(), listing.frontier.end())
@@ -58,6 +61,7 @@ cdef class KBestLister:
 
     cdef int32_t find(self, int32_t hypothesis, size_t rank) except -2 nogil:
         cdef Listing* listing = self._listing(hypothesis)
+        self.watch.tick()
         while listing.found.size() <= rank:
             if listing.last_popped >= 0:
                 self._push_successors(listing)

@@ -7,7 +7,7 @@ from scfg_sampler.base._sequences cimport Sequences
 from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
 from scfg_sampler.translation.decoder._rule_trie cimport RuleTrie
 
-# The decoder's own features, which follow the grammar's.
+# The decoder's own features, which follow the grammar's, in the order of OWN_FEATURES.
 cdef enum:
     LANGUAGE_MODEL
     LANGUAGE_MODEL_OOV

@@ -1,7 +1,7 @@
 """Rules under the weights and the language model, and the definition of every feature."""
 
 cimport cython
-from libc.math cimport M_LOG10E
+from libc.math cimport M_LOG10E, isfinite
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
 from libcpp.utility cimport pair
@@ -11,8 +11,6 @@ from scfg_sampler.translation.lm._language_model cimport LmState, LanguageModel
 from scfg_sampler.translation.decoder._rule_trie cimport RuleTrie
 
 from scfg_sampler.translation.lm.ngram_model import UNKNOWN
-
-OWN_FEATURES = ("LanguageModel", "LanguageModel_OOV", "WordPenalty", "Glue", "PassThrough")
 
 
 cdef bint _is_better(const Production& a, const Production& b) noexcept nogil:
@@ -34,7 +32,8 @@ cdef class Productions:
         self.own_weights = &self.weights[self.features.shape[0]]
         self.n_target_words, self.unknown_word = lm_words.shape[0], UNKNOWN
         if self.n_target_words:
-            self.lm_words.assign(&lm_words[0], &lm_words[0] + self.n_target_words)
+            self.lm_words.insert(
+                self.lm_words.end(), &lm_words[0], &lm_words[0] + self.n_target_words)
 
         self.start = self._own_group(START_RULE, [-1])
         # With <s> in place from the start, hypotheses that differ only on the left recombine.
@@ -78,7 +77,8 @@ cdef class Productions:
         cdef Production production = Production(0, rule, self.pieces.size())
         cdef int i, start = 0
         cdef Piece piece
-        self._values.assign(self.weights.shape[0], 0)
+        self._values.clear()
+        self._values.resize(self.weights.shape[0])
         self.add_rule_features(rule, self._values.data())
         for i in range(n + 1):
             if i == n or symbols[i] < 0:
@@ -90,6 +90,9 @@ cdef class Productions:
                 start = i + 1
         for i in range(self.weights.shape[0]):
             production.score += self.weights[i] * self._values[i]
+        if not isfinite(production.score):  # sorting by it could leave the array
+            with gil:
+                raise ValueError(f"a feature of rule {rule} is not a finite number")
         self.productions.push_back(production)
         return self.productions.size() - 1
 
@@ -112,7 +115,8 @@ cdef class Productions:
         cdef Production* productions = self.productions.data()
         for i in range(first_group, <int32_t>self.groups.size()):
             sort(productions + self.groups[i].first, productions + self.groups[i].last, _is_better)
-        self.groups_by_node[node] = Range(first_group, self.groups.size())
+        self.groups_by_node.insert(
+            pair[int32_t, Range](node, Range(first_group, self.groups.size())))
         return &self.groups_by_node[node]
 
     cdef int32_t copy(self, size_t place, int32_t word) except -1 nogil:

@@ -22,14 +22,15 @@ cdef class Search:
 
     def __init__(self, Chart chart not None):
         self.chart, self.rules = chart, chart.rules
-        self.lister = KBestLister(chart.graph, chart.rules)
+        self.lister = KBestLister(chart.graph, chart.rules, chart.watch)
 
     def decode(self, vector[int32_t] words, vector[int32_t] copies, vector[int32_t] new_lm_words,
-               size_t k, bint unique):
+               size_t k, bint unique, poll):
         """The target words, steps, features and score of each of the `k` best derivations.
 
         `copies` are the words as target ids. Ids past the grammar's stand for words that it
         lacks, whose language-model ids are `new_lm_words`. A step is (rule, start, end, tails).
+        `poll` is called several times a second. After any exception the object is unfit for use.
         """
         cdef vector[int64_t] word_ends = [0], step_ends = [0]
         cdef vector[double] features, scores
@@ -39,6 +40,7 @@ cdef class Search:
         cdef double* values
         cdef double score
         cdef int32_t goal = -1
+        self.chart.watch.poll = poll
         with nogil:
             lm_words.resize(self.rules.n_target_words)
             lm_words.insert(lm_words.end(), new_lm_words.begin(), new_lm_words.end())

@@ -17,6 +17,9 @@ from scfg_sampler.translation.lm.ngram_model import NEVER, SPECIAL_WORDS, Ngrams
 cdef enum:
     N_PLACES = 7  # as fine as a float is from 1 up
 
+# IRSTLM rounds some probabilities of 1 up, to logs such as 2e-07.
+cdef double ROUNDING = 1e-4
+
 
 @cython.final
 cdef class ArpaReader:
@@ -64,9 +67,9 @@ cdef class ArpaReader:
                 raise LineError(f"only {row:,} of the {n_ngrams:,} {order}-grams are there")
             self._next_token()
             value = parse_real(self.token)
-            if not value <= 0:
+            if not value <= ROUNDING:
                 raise LineError(f"{spelt(self.token)!r} is not a log probability, of at most 0")
-            log_probabilities[row] = value if isfinite(value) else never
+            log_probabilities[row] = min(value, 0) if isfinite(value) else never
             for i in range(order):
                 if not self._next_token():
                     raise LineError(f"this {order}-gram ends after {i} of its words")

@@ -28,6 +28,7 @@ cdef class LanguageModel:
     """The scorer of an `NgramModel`."""
 
     def __init__(self, model):
+        model.check()
         self.order, self.end_word = len(model.orders), END
         if self.order > MAX_ORDER:
             raise InputError(f"the language model has order {self.order}: use {MAX_ORDER} at most")

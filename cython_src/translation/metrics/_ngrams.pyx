@@ -17,7 +17,8 @@ cdef class ReferenceNgrams:
     cdef int add(self, const vector[int32_t]& reference) except -1 nogil:
         cdef int32_t[2] key
         cdef size_t start, end, ngram
-        self.counts.assign(self.ngrams.n_keys + self.order * reference.size(), 0)
+        self.counts.clear()
+        self.counts.resize(self.ngrams.n_keys + self.order * reference.size())
         for start in range(reference.size()):
             key[0] = ABSENT
             for end in range(start, min(start + self.order, reference.size())):

@@ -8,18 +8,21 @@ from scfg_sampler.sampling.moves._token import TokenMove
 from scfg_sampler.sampling.moves._type import SparingTypeMove, TypeMove
 from scfg_sampler.sampling.moves.block._block import BlockMove
 
-SCHEDULES: dict[str, tuple[type[Move], ...]] = {
-    "type": (EdgeMove, TypeMove),
-    "token": (EdgeMove, TokenMove),
-    "block": (BlockMove,),
-    "type-one-stage": (EdgeMove, OneStageMove),
-}
+OTHER_MODELS = "*"
 
-# Where a new rule is dear, moves that keep the number of rules gain most per second.
-TUNED_SCHEDULES: dict[tuple[str, str], tuple[type[Move], ...]] = {
-    ("type", "lexical"): (SteadyEdgeMove, ShiftMove, SparingTypeMove),
+SCHEDULES: dict[str, dict[str, tuple[type[Move], ...]]] = {
+    "type": {
+        # Here a new rule is dear, so moves that keep the number of rules gain most per second.
+        "lexical": (SteadyEdgeMove, ShiftMove, SparingTypeMove),
+        OTHER_MODELS: (EdgeMove, TypeMove),
+    },
+    "token": {OTHER_MODELS: (EdgeMove, TokenMove)},
+    "block": {OTHER_MODELS: (BlockMove,)},
+    "type-one-stage": {OTHER_MODELS: (EdgeMove, OneStageMove)},
 }
+"""By schedule and then by model: the moves that are made at each node, in order."""
 
 
 def moves_of(schedule: str, model: str) -> tuple[type[Move], ...]:
-    return TUNED_SCHEDULES.get((schedule, model), SCHEDULES[schedule])
+    by_model = SCHEDULES[schedule]
+    return by_model.get(model, by_model[OTHER_MODELS])

@@ -5,8 +5,6 @@ from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.translation.decoder._rule_trie import RuleTrie
 from scfg_sampler.translation.lm._language_model import LanguageModel
 
-OWN_FEATURES: tuple[str, ...]
-
 @final
 class Productions:
     def __init__(

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import final
 
 from scfg_sampler.base._sequences import Sequences
@@ -10,5 +11,11 @@ COPY: int
 class Search:
     def __init__(self, chart: Chart) -> None: ...
     def decode(
-        self, words: list[int], copies: list[int], new_lm_words: list[int], k: int, unique: bool
+        self,
+        words: list[int],
+        copies: list[int],
+        new_lm_words: list[int],
+        k: int,
+        unique: bool,
+        poll: Callable[[], None],
     ) -> tuple[Sequences, Sequences, Floats, Floats]: ...

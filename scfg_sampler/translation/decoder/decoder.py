@@ -2,20 +2,28 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
+from operator import index
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Floats
+from scfg_sampler.base.checks import check_many, check_type
 from scfg_sampler.base.errors import check_range, option
 from scfg_sampler.base.lookalikes import warn_of_lookalike
-from scfg_sampler.base.options import Options, declare
-from scfg_sampler.base.threads import map_in_order
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.base.memory import explaining_memory
+from scfg_sampler.base.options import Options, declare, takes
+from scfg_sampler.base.threads import map_in_order, n_threads
+from scfg_sampler.grammar.decoding import OWN_FEATURES, SPAN_LIMIT, check_weights, model_features
+from scfg_sampler.grammar.grammar import Grammar, check_grammar
 from scfg_sampler.translation.decoder._chart import Chart
-from scfg_sampler.translation.decoder._productions import OWN_FEATURES, Productions
+from scfg_sampler.translation.decoder._productions import Productions
 from scfg_sampler.translation.decoder._rule_trie import RuleTrie
 from scfg_sampler.translation.decoder._search import Search
 from scfg_sampler.translation.decoder.kbest import KBest
@@ -28,6 +36,9 @@ MAX_WORDS = 2000
 """A longer line is translated in parts of this length, which bounds the memory."""
 MAX_POP_LIMIT = 10**6
 
+# Within `decode_all`: set once no more results are wanted. Ctrl-C reaches only the main thread.
+_abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
+
 
 @dataclass(frozen=True)
 class SearchOptions(Options):
@@ -37,69 +48,140 @@ class SearchOptions(Options):
         200, "candidates taken for each span and label", within=(1, MAX_POP_LIMIT)
     )
     span_limit: int = declare(
-        20, "the most source words under one rule of the grammar", within=(1, MAX_WORDS)
+        SPAN_LIMIT, "the most source words under one rule of the grammar", within=(1, MAX_WORDS)
     )
+
+
+class _Setup(NamedTuple):
+    """What can be set on a decoder. It is replaced whole, so each search sees one version."""
+
+    weights: Floats
+    options: SearchOptions
+    searches: threading.local
+    """Each thread's `Search`, which has these weights and options built in."""
 
 
 class Decoder:
     """Finds the derivations with the highest sum of weight × feature.
 
     Glue rules join the grammar's phrases, whatever their labels, and any word can pass through.
+    Threads may share a decoder. New weights or options apply from the next sentence on.
     """
 
+    @takes(SearchOptions)
     def __init__(
         self,
         grammar: Grammar,
         lm: NgramModel | None,
         weights: Mapping[str, float] | None = None,
         options: SearchOptions | None = None,
+        **limits: Unpack[keywords.SearchOptions],
     ) -> None:
-        self.grammar = grammar
-        self.options = options or SearchOptions()
-        self.feature_names = tuple(dict.fromkeys((*grammar.feature_names, *OWN_FEATURES)))
+        """With no `weights`, it has the untuned ones for this package's grammars."""
+        if options is not None:
+            check_type("options", options, SearchOptions)
+        if lm is not None:
+            check_type("lm", lm, NgramModel)
+        options = SearchOptions.of(options, limits)
+        check_grammar(grammar)
+        self._grammar, self._feature_names = grammar, model_features(grammar.feature_names)
+        self._has_lm, self._has_warned = lm is not None, False
+        if weights is None:
+            weights = default_weights(grammar.feature_names, self._has_lm)
+        self._setup = _Setup(self._vector(weights), options, threading.local())
         # A grammar may use one of the decoder's own names, and then the two values add up.
         names = np.array([*grammar.feature_names, *OWN_FEATURES])
         self._sum_by_name = (names[:, None] == np.array(self.feature_names)).astype(np.float64)
-        self._trie = RuleTrie(grammar)
-        self._lm = LanguageModel(lm or _indifferent_model())
-        self._has_lm, self._has_warned = lm is not None, False
+        with explaining_memory("loading the decoder", "Use a smaller grammar or language model"):
+            self._trie = RuleTrie(grammar)
+            self._lm = LanguageModel(lm or _indifferent_model())
+        # A copy, since the search relies on its length.
+        self._target_words = list(grammar.target_words)
         self._source_ids = {word: i for i, word in enumerate(grammar.source_words)}
-        self._target_ids = {word: i for i, word in enumerate(grammar.target_words)}
-        self._lm_words = np.fromiter(map(self._lm_word, grammar.target_words), np.int32)
+        self._target_ids = {word: i for i, word in enumerate(self._target_words)}
+        self._lm_words = np.fromiter(map(self._lm_word, self._target_words), np.int32)
         labels = list(dict.fromkeys((*grammar.labels, "X")))
         self._copy_label = labels.index("X")
         self._label_ranks, self.n_cyclic_rules = rank_labels(grammar, len(labels))
-        if weights is None:
-            weights = default_weights(grammar.feature_names, self._has_lm)
-        self.set_weights(weights)
+
+    @property
+    def grammar(self) -> Grammar:
+        return self._grammar
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The grammar's, and then the decoder's own."""
+        return self._feature_names
+
+    @property
+    def options(self) -> SearchOptions:
+        return self._setup.options
+
+    @options.setter
+    def options(self, options: SearchOptions) -> None:
+        check_type("options", options, SearchOptions)
+        self._setup = _Setup(self._setup.weights, options, threading.local())
 
     @property
     def weights(self) -> dict[str, float]:
-        return dict(zip(self.feature_names, self._weights.tolist(), strict=True))
+        """A copy. `set_weights` changes them."""
+        return dict(zip(self.feature_names, self._setup.weights.tolist(), strict=True))
 
     def set_weights(self, weights: Mapping[str, float]) -> None:
-        """A feature that is left out has weight 0."""
-        for name, weight in weights.items():
-            check_range(f"the weight of {name}", weight, -(10**100), 10**100)
-        self._weights = np.array([weights.get(name, 0) for name in self.feature_names], np.float64)
-        self._threads = threading.local()
+        """A feature that is left out has weight 0. A name that is no feature's is refused."""
+        self._setup = _Setup(self._vector(weights), self.options, threading.local())
+
+    def preprocess(self, sentence: str) -> str:
+        """The grammar's tokens for an input. Every method calls it, and a subclass may override."""
+        return sentence
+
+    def postprocess(self, tokens: str) -> str:
+        """What `translate` gives for the best tokens. A subclass may override it."""
+        return tokens
 
     def translate(self, sentence: str) -> str:
-        """The best translation of a tokenised sentence."""
-        return self.decode(sentence).texts[0]
+        """The best translation."""
+        return self.postprocess(self.decode(sentence).texts[0])
+
+    def translate_all(self, sentences: Iterable[str], threads: int | None = None) -> Iterator[str]:
+        """`translate` for each sentence, in order, by default on all cores."""
+        results = self.decode_all(sentences, threads=threads)
+        return (self.postprocess(result.texts[0]) for result in results)
 
     def decode(self, sentence: str, k: int = 1, unique: bool = False) -> KBest:
         """The `k` best derivations, or if `unique` the best of each of the `k` best texts."""
-        check_range(option("k", as_flag="--kbest"), k, 1, 10**7)
-        words = [word.decode() for word in sentence.encode().split()]
+        k = _checked_k(k)
+        check_type("a sentence", sentence, str)
+        words = [word.decode() for word in self.preprocess(sentence).encode().split()]
         if not self._has_warned and warn_of_lookalike(
             "the input", words, "the grammar", self._source_ids
         ):
             self._has_warned = True
+        remedy = f"Lower {option('pop_limit')}, {option('span_limit')} or {option('threads')}"
+        with explaining_memory("decoding", remedy):
+            return self._decode_in_parts(self._setup, words, k, unique)
+
+    def decode_all(
+        self, sentences: Iterable[str], k: int = 1, unique: bool = False, threads: int | None = None
+    ) -> Iterator[KBest]:
+        """`decode` for each sentence, in order. `threads` (all cores) changes no result."""
+        check_many("sentences", sentences)
+        k, is_abandoned = _checked_k(k), threading.Event()
+
+        def decode(sentence: str) -> KBest:
+            token = _abandoned.set(is_abandoned)
+            try:
+                return self.decode(sentence, k, unique)
+            finally:
+                _abandoned.reset(token)
+
+        return map_in_order(decode, iter(sentences), n_threads(threads), is_abandoned.set)
+
+    def _decode_in_parts(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
         if len(words) <= MAX_WORDS:
-            return self._decode(words, k, unique)
+            return self._decode(setup, words, k, unique)
         starts = range(0, len(words), MAX_WORDS)
-        parts = [self._decode(words[start : start + MAX_WORDS], 1, False) for start in starts]
+        parts = [self._decode(setup, words[i : i + MAX_WORDS], 1, False) for i in starts]
         steps = np.concatenate(
             [
                 part.steps.values.reshape(-1, 4) + np.array([0, start, start, 0])
@@ -115,24 +197,21 @@ class Decoder:
             Sequences(steps.ravel(), [0, steps.size]),
         )
 
-    def decode_all(
-        self, sentences: Iterable[str], k: int = 1, unique: bool = False, threads: int = 1
-    ) -> Iterator[KBest]:
-        """`decode` for each sentence, in order. The number of threads changes no result."""
-        check_range(option("threads"), threads, 1, 1024)
-        return map_in_order(partial(self.decode, k=k, unique=unique), sentences, threads)
-
-    def _decode(self, words: list[str], k: int, unique: bool) -> KBest:
-        known, n_known = self.grammar.target_words, len(self.grammar.target_words)
+    def _decode(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
+        known, n_known = self._target_words, len(self._target_words)
         new = list(dict.fromkeys(word for word in words if word not in self._target_ids))
         new_ids = {word: i for i, word in enumerate(new, n_known)}
-        texts, steps, features, scores = self._search().decode(
+        # It is put back only on success, since an exception leaves it in mid-search.
+        search = vars(setup.searches).pop("search", None) or self._new_search(setup)
+        texts, steps, features, scores = search.decode(
             [self._source_ids.get(word, -1) for word in words],
             [new_ids[word] if word in new_ids else self._target_ids[word] for word in words],
             [self._lm_word(word) for word in new],
             k,
             unique,
+            _poll,
         )
+        setup.searches.search = search
         spelled = [known[i] if i < n_known else new[i - n_known] for i in texts.values.tolist()]
         return KBest(
             words,
@@ -143,17 +222,27 @@ class Decoder:
             steps,
         )
 
-    def _search(self) -> Search:
-        if not hasattr(self._threads, "search"):
-            weights = self._sum_by_name @ self._weights
-            rules = Productions(self.grammar, self._trie, self._lm, self._lm_words, weights)
-            chart = Chart(rules, self.options, self._label_ranks, self._copy_label)
-            self._threads.search = Search(chart)
-        search: Search = self._threads.search
-        return search
+    def _new_search(self, setup: _Setup) -> Search:
+        weights = np.einsum("fn,n->f", self._sum_by_name, setup.weights)
+        rules = Productions(self.grammar, self._trie, self._lm, self._lm_words, weights)
+        return Search(Chart(rules, setup.options, self._label_ranks, self._copy_label))
+
+    def _vector(self, weights: Mapping[str, float]) -> Floats:
+        check_weights(weights, self.feature_names)
+        return np.array([weights.get(name, 0) for name in self.feature_names], np.float64)
 
     def _lm_word(self, word: str) -> int:
         return self._lm.word_id(word) if self._has_lm else len(SPECIAL_WORDS)
+
+
+def _poll() -> None:
+    if (is_abandoned := _abandoned.get()) and is_abandoned.is_set():
+        raise CancelledError
+
+
+def _checked_k(k: int) -> int:
+    check_range(option("k", as_flag="--kbest"), index(k), 1, 10**7)
+    return index(k)
 
 
 def _indifferent_model() -> NgramModel:

@@ -34,7 +34,7 @@ class KBest:
     """For each text, its rules top-down, as (rule, start, end, number of tails)."""
 
     def derivation(self, rank: int = 0) -> list[RuleTree]:
-        """The trees that glue joined, from left to right."""
+        """The derivation of that rank: a tree for each phrase that glue joined, left to right."""
         numbers = iter(self.steps[rank])
         steps = zip(numbers, numbers, numbers, numbers, strict=True)
         return [self._tree(step, steps) for step in steps if step[0] >= 0 or step[0] == COPY]

@@ -9,7 +9,7 @@ from scfg_sampler.grammar.grammar import Grammar
 
 
 def rank_labels(grammar: Grammar, n_labels: int) -> tuple[Ids, int]:
-    """Ranks that put each unary rule's head above its tail, and how many rules that fails for.
+    """A rank for each label, so that unary rules lead upwards; and how many do not.
 
     Those close a cycle, which would give a span endless derivations, and the decoder omits them.
     """

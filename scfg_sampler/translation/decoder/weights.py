@@ -1,10 +1,11 @@
 """Feature weights, in cdec's format: a name and a number on each line."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.grammar.decoding import model_features
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
 from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.text.sentences import read_sentences
@@ -53,15 +54,17 @@ _SMALL_WEIGHTS = DEFAULT_WEIGHTS | {
 """For a small grammar: about the medians of those that were tuned on five corpora's dev sets."""
 
 
-def default_weights(feature_names: Collection[str], has_lm: bool = True) -> dict[str, float]:
+def default_weights(feature_names: Sequence[str], has_lm: bool = True) -> dict[str, float]:
+    """Untuned weights for a grammar with these features, and for the decoder's own."""
     weights = _SMALL_WEIGHTS if CONSISTENT_COUNT in feature_names else DEFAULT_WEIGHTS
     if foreign := set(feature_names) - set(weights):
         raise InputError(
             f"there are no default weights for the grammar's feature {min(foreign)}. "
-            f"Give {option('weights')}, a file with a name and a number on each line."
+            f"Give {option('weights')}, with a number for each feature's name."
         )
     # Most of the reward for a word only offsets its cost in the language model.
-    return weights if has_lm else weights | {"WordPenalty": -0.2}
+    weights = weights if has_lm else weights | {"WordPenalty": -0.2}
+    return {name: weights[name] for name in model_features(feature_names)}
 
 
 def read_weights(path: PathLike) -> dict[str, float]:

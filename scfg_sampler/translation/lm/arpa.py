@@ -5,8 +5,10 @@ from contextlib import closing
 
 import numpy as np
 
+from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError, LineError
 from scfg_sampler.base.files import PathLike, read_blocks
+from scfg_sampler.base.memory import explaining_memory
 from scfg_sampler.grammar._text import Spelling
 from scfg_sampler.storage.outputs import packing
 from scfg_sampler.translation.lm._arpa import ArpaReader, format_ngrams
@@ -19,7 +21,10 @@ _NGRAMS_PER_WRITE = 16384
 
 def read_arpa(path: PathLike) -> NgramModel:
     """Reads a plain or compressed ARPA file in UTF-8."""
-    with closing(read_blocks(path)) as blocks:
+    with (
+        explaining_memory(f"reading {path}", "Use a pruned model, or one of lower order"),
+        closing(read_blocks(path)) as blocks,
+    ):
         reader = ArpaReader(blocks)
         while (line := reader.line()) != "\\data\\":
             if line in ("", "iARPA"):
@@ -53,7 +58,9 @@ def read_arpa(path: PathLike) -> NgramModel:
 
 
 def write_arpa(model: NgramModel, path: PathLike) -> None:
-    """Writes the model, compressed if the name ends in .gz, .bz2 or .xz."""
+    """Writes the model, compressed if the name ends in .gz, .bz2, .xz or .zst."""
+    check_type("model", model, NgramModel)
+    model.check()
     spelling = Spelling(model.words)
     with packing(path) as out:
         out.write(b"\\data\\\n")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scfg_sampler.base.arrays import Floats, Integers
+from scfg_sampler.base.arrays import Floats, Ids, Integers
 from scfg_sampler.base.errors import InputError, check_range, option
+from scfg_sampler.base.memory import explaining_memory
 from scfg_sampler.translation.lm.ngram_counts import NgramCounts, Text, count_ngrams, join_texts
 from scfg_sampler.translation.lm.ngram_model import BEGIN, NEVER, NgramModel, Ngrams
 
@@ -22,12 +23,18 @@ def estimate_lm(
 ) -> NgramModel:
     """An unpruned model of all the texts: corpora (their target side), files or lists of sentences.
 
-    `on_notice` hears of the orders whose counts are too few to estimate discounts from.
+    `on_notice` gets a message if an order has too few counts to estimate its discounts.
     """
     check_range(option("order"), order, 1, MAX_ORDER)
     if not texts:
         raise InputError("a language model needs a text: give a corpus, a file or sentences")
-    tokens, words = join_texts(texts, encoding)
+    with explaining_memory("estimating the language model", f"Lower {option('order')}"):
+        return _estimate(*join_texts(texts, encoding), order, on_notice)
+
+
+def _estimate(
+    tokens: Ids, words: list[str], order: int, on_notice: Callable[[str], None]
+) -> NgramModel:
     levels = list(count_ngrams(tokens, len(words), order))
     orders: list[Ngrams] = []
     fallbacks = []

@@ -2,7 +2,7 @@ cimport cython
 
 from scfg_sampler.base._random cimport bitgen_t
 from scfg_sampler.sampling.models._model cimport Model
-from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, Choice, Forest, Phrase
+from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, Choice, BlockForest, Phrase
 
 cdef enum:
     N_LINES = 3
@@ -25,13 +25,13 @@ cdef struct Transfer:
 
 @cython.final
 cdef class BaseChart:
-    cdef Forest forest
+    cdef BlockForest forest
     cdef Line[N_LINES] lines
     cdef double word_weight  # a new rule's log weight for each unit of log_unigram, at β = 1
     # Of a phrase as a piece of a fragment above it, cut or not, for each line.
     cdef Transfer[MAX_PHRASES][N_LINES] pieces
     cdef double[MAX_PHRASES] inside
-    # The line of the fragments that a phrase heads, and their sums by whether they end open.
+    # The line of the fragments rooted at a phrase, and their sums by whether they end open.
     cdef int[MAX_PHRASES] line_of
     cdef double[MAX_PHRASES][2] ends
 

@@ -16,7 +16,7 @@ from scfg_sampler.sampling._rule_table cimport Rule
 from scfg_sampler.sampling._rule_hash cimport FRACTION_BITS
 from scfg_sampler.sampling.models._model cimport Model, log_of
 from scfg_sampler.sampling.moves.block._forest cimport (
-    MAX_WIDTH, Choice, Forest, Phrase, tails_of,
+    MAX_WIDTH, Choice, BlockForest, Phrase, tails_of,
 )
 
 # The two lengths at which each line is right.
@@ -50,7 +50,7 @@ cdef inline Transfer _with_words(Transfer piece, double weight, bint in_source) 
 
 @cython.final
 cdef class BaseChart:
-    def __init__(self, Forest forest not None):
+    def __init__(self, BlockForest forest not None):
         self.forest = forest
 
     cdef void fit(self, Model model) noexcept nogil:

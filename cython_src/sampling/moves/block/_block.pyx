@@ -5,13 +5,13 @@ from libc.math cimport exp, log
 
 from scfg_sampler.base._random cimport below, uniform
 from scfg_sampler.forest._span cimport Span, source_width
-from scfg_sampler.sampling._node cimport Node, first_child, head_above, next_sibling
+from scfg_sampler.sampling._node cimport Node, first_child, root_above, next_sibling
 from scfg_sampler.sampling._rule_table cimport CANDIDATE, Rule
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport log_of
 from scfg_sampler.sampling.moves._move cimport Move
 from scfg_sampler.sampling.moves.block._filter cimport SourceFilter
-from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, MAX_WIDTH, Choice, Forest
+from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, MAX_WIDTH, Choice, BlockForest
 from scfg_sampler.sampling.moves.block._proposal cimport Proposal
 
 from scfg_sampler.sampling.moves._edge import EdgeMove
@@ -27,9 +27,9 @@ cdef enum:
 # A derivation of the loaded forest, with the rule of each cut phrase.
 cdef struct Candidate:
     Choice[MAX_PHRASES] choices
-    int[2 * MAX_WIDTH] heads
+    int[2 * MAX_WIDTH] roots
     Rule* rules[2 * MAX_WIDTH]
-    int n_heads
+    int n_roots
 
 
 @cython.final
@@ -42,7 +42,7 @@ cdef class BlockMove(Move):
     """
 
     cdef int max_width, local_period
-    cdef Forest forest
+    cdef BlockForest forest
     cdef SourceFilter filter
     cdef Proposal proposal
     cdef Move token, edge
@@ -53,7 +53,7 @@ cdef class BlockMove(Move):
                  int local_period=LOCAL_PERIOD):
         super().__init__(state)
         self.max_width, self.local_period = min(max_width, MAX_WIDTH), local_period
-        self.forest, self.filter = Forest(state.derivations), SourceFilter(state)
+        self.forest, self.filter = BlockForest(state.derivations), SourceFilter(state)
         self.proposal = Proposal(state, self.forest, self.filter)
         self.token, self.edge = TokenMove(state), EdgeMove(state)
 
@@ -88,7 +88,7 @@ cdef class BlockMove(Move):
         return 0
 
     cdef void keep_filter(self, Node* node) noexcept nogil:
-        self.filter.add(head_above(node))
+        self.filter.add(root_above(node))
         if node.cut:
             self.filter.add(node)
 
@@ -98,7 +98,7 @@ cdef class BlockMove(Move):
         cdef double log_odds = -self.remove_old()
         cdef bint is_possible = self.proposal.build(), is_accepted = False
         cdef int i
-        self.new.n_heads = 0
+        self.new.n_roots = 0
         if is_possible:
             log_odds += self.add_new()
             log_odds *= self.state.model.beta
@@ -109,13 +109,13 @@ cdef class BlockMove(Move):
         if is_accepted:
             self.install_new()
         else:
-            for i in range(self.new.n_heads):
+            for i in range(self.new.n_roots):
                 self.state.model.remove(self.new.rules[i])
-            for i in range(self.old.n_heads):
+            for i in range(self.old.n_roots):
                 self.state.model.add(self.old.rules[i])
-        for i in range(self.old.n_heads):
+        for i in range(self.old.n_roots):
             self.state.table.settle(self.old.rules[i])
-        for i in range(self.new.n_heads):
+        for i in range(self.new.n_roots):
             self.state.table.settle(self.new.rules[i])
         return is_possible
 
@@ -125,13 +125,13 @@ cdef class BlockMove(Move):
         cdef Node* node
         cdef Rule* rule
         cdef int i
-        self.old.n_heads = 0
+        self.old.n_roots = 0
         for i in range(self.forest.n_nodes):
             node = self.forest.nodes[i]
             if node.cut:
-                rule = self.old.rules[self.old.n_heads] = self.state.rule_at(node)
-                self.old.heads[self.old.n_heads] = self.forest.phrase_at(node.span)[0]
-                self.old.n_heads += 1
+                rule = self.old.rules[self.old.n_roots] = self.state.rule_at(node)
+                self.old.roots[self.old.n_roots] = self.forest.phrase_at(node.span)[0]
+                self.old.n_roots += 1
                 self.state.model.remove(rule)
                 log_probability += log_of(self.state.model.probability(rule))
         return log_probability
@@ -145,14 +145,14 @@ cdef class BlockMove(Move):
         cdef Rule* rule
         cdef int* holes
         cdef int j, n_holes, i = 0
-        new.heads[0], new.n_heads = self.forest.top(), 1
-        while i < new.n_heads:
-            self.proposal.draw(new.heads[i], new.choices)
-            holes = &new.heads[new.n_heads]
-            n_holes = self.forest.list_holes(new.heads[i], new.choices, holes) - holes
+        new.roots[0], new.n_roots = self.forest.top(), 1
+        while i < new.n_roots:
+            self.proposal.draw(new.roots[i], new.choices)
+            holes = &new.roots[new.n_roots]
+            n_holes = self.forest.list_holes(new.roots[i], new.choices, holes) - holes
             for j in range(n_holes):
                 spans[j] = self.forest.phrases[holes[j]].span
-            span = self.forest.phrases[new.heads[i]].span
+            span = self.forest.phrases[new.roots[i]].span
             rule = self.state.table.fetch(self.state.hasher.key(span, spans, n_holes))
             if rule.status == CANDIDATE:
                 self.state.hasher.measure(span, spans, n_holes, rule)
@@ -160,16 +160,16 @@ cdef class BlockMove(Move):
             self.state.model.add(rule)
             self.state.table.settle(rule)  # the derivation may use it again
             new.rules[i] = rule
-            new.n_heads += n_holes
+            new.n_roots += n_holes
             i += 1
         return log_probability
 
     cdef double log_weight(self, const Candidate* derivation) noexcept nogil:
         cdef double total = 0
         cdef int i
-        for i in range(derivation.n_heads):
+        for i in range(derivation.n_roots):
             total += log(self.proposal.weight(
-                derivation.heads[i], derivation.choices, derivation.rules[i].length
+                derivation.roots[i], derivation.choices, derivation.rules[i].length
             ))
         return total
 
@@ -178,14 +178,14 @@ cdef class BlockMove(Move):
         cdef Node* node
         cdef Rule* rule
         cdef int i
-        for i in range(self.new.n_heads):
-            rules[self.new.heads[i]] = self.new.rules[i]
+        for i in range(self.new.n_roots):
+            rules[self.new.roots[i]] = self.new.rules[i]
         self.forest.store(self.new.choices)
         for i in range(self.forest.n_nodes):
             node = self.forest.nodes[i]
             rule = rules[self.forest.phrase_at(node.span)[0]] if node.cut else NULL
             self.state.assign(node, rule)
             # A rule with more uses than the block has was in use before.
-            if node.cut and rule.count <= self.new.n_heads:
+            if node.cut and rule.count <= self.new.n_roots:
                 self.filter.add(node)
         return 0

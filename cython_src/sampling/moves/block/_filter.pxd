@@ -28,7 +28,7 @@ cdef class SourceFilter:
     # Forgets the rules that are no longer in use. Changes the hasher's loaded sentence.
     cdef int rebuild(self) except -1 nogil
     # Adds the rule of a cut node in the loaded sentence.
-    cdef void add(self, Node* head) noexcept nogil
+    cdef void add(self, Node* root) noexcept nogil
 
     cdef inline bint has(self, uint64_t string, int role) noexcept nogil:
         cdef uint64_t bits = _bits(string, role)

@@ -25,7 +25,8 @@ cdef class SourceFilter:
         cdef int32_t sentence, i
         cdef Node* node
         self.cells.assign(self.cells.size(), 0)
-        self._is_added.assign(self.state.table.n_touched, False)
+        self._is_added.clear()
+        self._is_added.resize(self.state.table.n_touched, False)
         for sentence in range(self.state.derivations.n_sentences):
             self.state.hasher.source.load(sentence)
             for i in range(self.state.derivations.roots[sentence],
@@ -36,14 +37,14 @@ cdef class SourceFilter:
                     self.add(node)
         return 0
 
-    cdef void add(self, Node* head) noexcept nogil:
+    cdef void add(self, Node* root) noexcept nogil:
         cdef uint64_t[MAX_SYMBOLS] symbols
-        cdef Node* hole = first_hole(head)
-        cdef int n_symbols = 0, n_holes = 0, at = head.span.source_start
-        while at < head.span.source_end:
+        cdef Node* hole = first_hole(root)
+        cdef int n_symbols = 0, n_holes = 0, at = root.span.source_start
+        while at < root.span.source_end:
             if n_symbols == MAX_SYMBOLS:
                 return
-            if hole != head and hole.span.source_start == at:
+            if hole != root and hole.span.source_start == at:
                 symbols[n_symbols] = <uint64_t>nonterminal().hash
                 at, hole = hole.span.source_end, next_hole(hole)
                 n_holes += 1

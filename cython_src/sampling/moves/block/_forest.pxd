@@ -29,7 +29,7 @@ cdef struct Choice:
 
 
 @cython.final
-cdef class Forest:
+cdef class BlockForest:
     cdef Derivations derivations
     # Tails come before their heads, in an order that does not depend on the present bracketing.
     cdef Phrase[MAX_PHRASES] phrases

@@ -18,7 +18,7 @@ cdef inline Node* _next_sibling(Node* node) noexcept nogil:
 
 
 @cython.final
-cdef class Forest:
+cdef class BlockForest:
     def __init__(self, Derivations derivations not None):
         self.derivations = derivations
 

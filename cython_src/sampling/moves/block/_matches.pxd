@@ -6,7 +6,7 @@ from scfg_sampler.forest._decomposition cimport PRIME
 from scfg_sampler.sampling._rule_hash cimport RuleHasher, Text
 from scfg_sampler.sampling.moves.block._filter cimport MAX_HOLES, SourceFilter
 from scfg_sampler.sampling.moves.block._forest cimport (
-    MAX_PHRASES, MAX_WIDTH, Choice, Forest, Phrase,
+    MAX_PHRASES, MAX_WIDTH, Choice, BlockForest, Phrase,
 )
 from scfg_sampler.sampling.moves.block._patterns cimport Patterns, Seam
 
@@ -46,7 +46,7 @@ cdef struct Range:
 @cython.final
 cdef class Matches:
     cdef RuleHasher hasher
-    cdef Forest forest
+    cdef BlockForest forest
     cdef SourceFilter filter
     cdef Patterns patterns
     # Vectors only grow. Phrase i has items[first_item[i]:first_item[i + 1]], and likewise links.

@@ -9,7 +9,7 @@ from scfg_sampler.sampling._rule_hash cimport Text, append
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.moves.block._filter cimport EITHER, MAX_HOLES, SourceFilter
 from scfg_sampler.sampling.moves.block._forest cimport (
-    MAX_PHRASES, MAX_WIDTH, Choice, Forest, Phrase, tails_of,
+    MAX_PHRASES, MAX_WIDTH, Choice, BlockForest, Phrase, tails_of,
 )
 from scfg_sampler.sampling.moves.block._patterns cimport HOLE, Pattern, Patterns, Seam
 
@@ -31,7 +31,8 @@ cdef inline int32_t* _add_link(int32_t* link, int32_t pattern, int edge, int32_t
 
 @cython.final
 cdef class Matches:
-    def __init__(self, State state not None, Forest forest not None, SourceFilter filter not None):
+    def __init__(self, State state not None, BlockForest forest not None,
+                 SourceFilter filter not None):
         self.hasher, self.forest, self.filter = state.hasher, forest, filter
         self.patterns = Patterns(state, filter)
 
@@ -53,23 +54,23 @@ cdef class Matches:
         return 0
 
     cdef int _match_binary(self, int phrase) except -1 nogil:
-        cdef const Phrase* head = &self.forest.phrases[phrase]
+        cdef const Phrase* whole = &self.forest.phrases[phrase]
         cdef int edge, a, b
         cdef Seam seam
-        for edge in range(head.n_edges):
-            a, b = tails_of(head, edge)[0], tails_of(head, edge)[1]
-            if not (head.is_site or self.extended[a][LEFT].start == NONE
+        for edge in range(whole.n_edges):
+            a, b = tails_of(whole, edge)[0], tails_of(whole, edge)[1]
+            if not (whole.is_site or self.extended[a][LEFT].start == NONE
                     or self.extended[b][RIGHT].start == NONE):
                 continue
             seam.left, seam.right = self.forest.phrases[a].span, self.forest.phrases[b].span
-            seam.name = head.kind + (seam.right.source_start << 2) * (
-                n_words(seam.left) + n_words(seam.right) < n_words(head.span)
+            seam.name = whole.kind + (seam.right.source_start << 2) * (
+                n_words(seam.left) + n_words(seam.right) < n_words(whole.span)
             )
             if self.extended[a][LEFT].start == NONE:
                 self._extend(a, LEFT, &seam)
             if self.extended[b][RIGHT].start == NONE:
                 self._extend(b, RIGHT, &seam)
-            if head.is_site:
+            if whole.is_site:
                 self._link_pairs(edge, a, b, &seam)
         return 0
 
@@ -118,21 +119,21 @@ cdef class Matches:
 
     cdef int _match_prime(self, int phrase, int n_chosen, Text source, int n_holes) except -1 nogil:
         # Goes on from the parts that are `_chosen` for the first tails, which make up `source`.
-        cdef const Phrase* head = &self.forest.phrases[phrase]
-        cdef int start = head.span.source_start, end = head.span.source_end
+        cdef const Phrase* whole = &self.forest.phrases[phrase]
+        cdef int start = whole.span.source_start, end = whole.span.source_end
         cdef int32_t i
         if n_chosen > 0:
             append(&source, &self.patterns.all[self._chosen[n_chosen - 1].pattern].source, 0)
-            start = self.forest.phrases[head.tails[n_chosen - 1]].span.source_end
-        if n_chosen < head.arity:
-            end = self.forest.phrases[head.tails[n_chosen]].span.source_start
+            start = self.forest.phrases[whole.tails[n_chosen - 1]].span.source_end
+        if n_chosen < whole.arity:
+            end = self.forest.phrases[whole.tails[n_chosen]].span.source_start
         cdef Text words = self.hasher.source_words(start, end)
         append(&source, &words, 0)
-        if end > head.span.source_start and not self.filter.has(<uint64_t>source.hash, EITHER):
+        if end > whole.span.source_start and not self.filter.has(<uint64_t>source.hash, EITHER):
             return 0
-        if n_chosen == head.arity:
+        if n_chosen == whole.arity:
             return self._link_prime(phrase, source)
-        cdef int tail = head.tails[n_chosen]
+        cdef int tail = whole.tails[n_chosen]
         for i in range(self.first_item[tail] + (n_holes == MAX_HOLES),
                        self._part_ends[tail][MAX_HOLES - n_holes]):
             self._chosen[n_chosen] = &self._parts[i]
@@ -140,35 +141,35 @@ cdef class Matches:
         return 0
 
     cdef int _link_prime(self, int phrase, Text source) except -1 nogil:
-        cdef const Phrase* head = &self.forest.phrases[phrase]
+        cdef const Phrase* whole = &self.forest.phrases[phrase]
         cdef Pattern* draft = self.patterns.draft()
         cdef const Pattern* part
         cdef Span[MAX_WIDTH] spans
         cdef uint32_t[MAX_WIDTH] order, holes_before
-        cdef int i, at = head.span.target_start
+        cdef int i, at = whole.span.target_start
         cdef Text words
         draft.source, draft.target = source, Text(0, 1, 0)
-        draft.n_symbols, draft.n_holes = source_width(head.span), 0
-        for i in range(head.arity):
-            spans[i], holes_before[i] = self.forest.phrases[head.tails[i]].span, draft.n_holes
+        draft.n_symbols, draft.n_holes = source_width(whole.span), 0
+        for i in range(whole.arity):
+            spans[i], holes_before[i] = self.forest.phrases[whole.tails[i]].span, draft.n_holes
             part = &self.patterns.all[self._chosen[i].pattern]
             draft.n_symbols += part.n_symbols - source_width(spans[i])
             draft.n_holes += part.n_holes
-        order_by_target(spans, head.arity, order)
-        for i in range(head.arity):
+        order_by_target(spans, whole.arity, order)
+        for i in range(whole.arity):
             words = self.hasher.target_words(at, spans[order[i]].target_start)
             append(&draft.target, &words, 0)
             part = &self.patterns.all[self._chosen[order[i]].pattern]
             at = spans[order[i]].target_end
             append(&draft.target, &part.target, holes_before[order[i]])
-        words = self.hasher.target_words(at, head.span.target_end)
+        words = self.hasher.target_words(at, whole.span.target_end)
         append(&draft.target, &words, 0)
 
-        self._reserve(LINK_PARTS + head.arity)
+        self._reserve(LINK_PARTS + whole.arity)
         cdef int32_t* link = &self.links[self._n_link_cells]
-        self._n_link_cells += LINK_PARTS + head.arity
+        self._n_link_cells += LINK_PARTS + whole.arity
         link[LINK_ITEM], link[LINK_EDGE] = self.patterns.keep_draft(), 0
-        for i in range(head.arity):
+        for i in range(whole.arity):
             link[LINK_PARTS + i] = self._chosen[i].item
         return 0
 
@@ -226,12 +227,12 @@ cdef class Matches:
         return 0
 
     cdef int32_t pattern_of(self, int phrase, const Choice* choices) noexcept nogil:
-        cdef const Phrase* head = &self.forest.phrases[phrase]
+        cdef const Phrase* whole = &self.forest.phrases[phrase]
         cdef int32_t i, item
-        if has_items(head):
+        if has_items(whole):
             item = self._item_of(phrase, choices)
             return HOLE if item == NONE else self.items[item]
-        cdef const int16_t* tails = tails_of(head, choices[phrase].edge)
+        cdef const int16_t* tails = tails_of(whole, choices[phrase].edge)
         cdef int side = LEFT if choices[tails[RIGHT]].cut else RIGHT, tail = tails[side]
         if choices[tails[1 - side]].cut:
             item = self.first_item[tail] if choices[tail].cut else self._item_of(tail, choices)
@@ -241,11 +242,11 @@ cdef class Matches:
         return HOLE
 
     cdef int32_t _item_of(self, int phrase, const Choice* choices) noexcept nogil:
-        cdef const Phrase* head = &self.forest.phrases[phrase]
-        cdef const int16_t* tails = tails_of(head, choices[phrase].edge)
+        cdef const Phrase* whole = &self.forest.phrases[phrase]
+        cdef const int16_t* tails = tails_of(whole, choices[phrase].edge)
         cdef int32_t[MAX_WIDTH] parts
         cdef int32_t i, at = self.first_link[phrase]
-        for i in range(head.arity):
+        for i in range(whole.arity):
             if choices[tails[i]].cut:
                 parts[i] = self.first_item[tails[i]]
             else:
@@ -254,9 +255,9 @@ cdef class Matches:
                     return NONE
         while at < self.first_link[phrase + 1]:
             i = 0
-            while i < head.arity and self.links[at + LINK_PARTS + i] == parts[i]:
+            while i < whole.arity and self.links[at + LINK_PARTS + i] == parts[i]:
                 i += 1
-            if i == head.arity:
+            if i == whole.arity:
                 return self.links[at + LINK_ITEM]
-            at += LINK_PARTS + head.arity
+            at += LINK_PARTS + whole.arity
         return NONE

@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
+from libcpp.vector cimport vector
 
 from scfg_sampler.base._machine cimport uint128_t
 from scfg_sampler.forest._decomposition cimport NONE
@@ -73,7 +74,7 @@ cdef class Patterns:
         if <size_t>self.size == self.all.size():
             self.all.resize(2 * self.size)
         if <size_t>(4 * self.size) > self._slots.size():
-            self._slots.assign(4 * self._slots.size(), 0)
+            self._slots = vector[int32_t](4 * self._slots.size())
             for i in range(1, self.size):
                 self._slot(self.all[i].key)[0] = i
         return self.size - 1

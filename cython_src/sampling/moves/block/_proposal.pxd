@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 
 from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.moves.block._base cimport N_LINES, BaseChart
-from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, Choice, Forest
+from scfg_sampler.sampling.moves.block._forest cimport MAX_PHRASES, Choice, BlockForest
 from scfg_sampler.sampling.moves.block._matches cimport Matches
 
 
@@ -17,7 +17,7 @@ cdef struct Extra:
 @cython.final
 cdef class Proposal:
     cdef State state
-    cdef Forest forest
+    cdef BlockForest forest
     cdef Matches matches
     cdef BaseChart base
     cdef vector[Extra] extras  # by pattern

@@ -16,7 +16,7 @@ from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport log_of
 from scfg_sampler.sampling.moves.block._base cimport N_LINES, BaseChart, weight_on
 from scfg_sampler.sampling.moves.block._filter cimport SourceFilter
-from scfg_sampler.sampling.moves.block._forest cimport Choice, Forest, Phrase, tails_of
+from scfg_sampler.sampling.moves.block._forest cimport Choice, BlockForest, Phrase, tails_of
 from scfg_sampler.sampling.moves.block._matches cimport (
     LEFT, LINK_EDGE, LINK_ITEM, LINK_PARTS, RIGHT, Extension, Matches, has_items,
 )
@@ -32,7 +32,8 @@ cdef inline double _positive_part(double x) noexcept nogil:
 
 @cython.final
 cdef class Proposal:
-    def __init__(self, State state not None, Forest forest not None, SourceFilter filter not None):
+    def __init__(self, State state not None, BlockForest forest not None,
+                 SourceFilter filter not None):
         self.state, self.forest = state, forest
         self.matches, self.base = Matches(state, forest, filter), BaseChart(forest)
 

@@ -1,0 +1,3 @@
+from scfg_sampler.base._sequences import Sequences
+
+def check_links(source: Sequences, target: Sequences, links: Sequences) -> None: ...
