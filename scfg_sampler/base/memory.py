@@ -1,7 +1,7 @@
 """Running out of memory, as an error that gives the cause and a remedy."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from scfg_sampler.base._machine import prepare_thread
 from scfg_sampler.base.resources import available_memory
@@ -27,7 +27,9 @@ def explaining_memory(doing: str, remedy: str) -> Iterator[None]:
         raise
     except MemoryError as error:
         _reserve.clear()
+        limit = ""
+        with suppress(MemoryError):  # another thread may take the room that the reserve left
+            limit = f": this process may use {available_memory() / 1e9:.1f} GB"
         raise OutOfMemoryError(
-            f"out of memory while {doing}: this process may use {available_memory() / 1e9:.1f} GB. "
-            f"{remedy}, or allow it more."
+            f"out of memory while {doing}{limit}. {remedy}, or allow the process more."
         ) from error
