@@ -38,18 +38,18 @@ def in_the_folder(folder, monkeypatch):
 
 
 def make_decoder(weights):
-    return Decoder(open_grammar("g.npz"), read_arpa("lm"), read_weights(weights), SearchOptions(30))
+    return Decoder(open_grammar("g.npz"), read_arpa("lm"), read_weights(weights), SearchOptions(10))
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_tuning_mends_poor_weights_and_keeps_the_best(method):
     sources, *references = read_parallel(["src", "ref"])
     decoder, seen = make_decoder("poor"), []
-    result = tune(decoder, sources, references, method=method, kbest=30, on_pass=seen.append)
+    result = tune(decoder, sources, references, method=method, kbest=30, pop_limit=10, on_pass=seen.append)
     assert seen == result.passes
     assert seen[0].bleu + 10 < result.bleu == max(each.bleu for each in seen)
     assert seen[0].length_ratio < 0.98 < result.best.length_ratio < 1.05
-    assert (decoder.weights, decoder.options) == (result.weights, SearchOptions(30))
+    assert decoder.weights == result.weights
     assert [*map(decoder.translate, sources)] == result.best.translations
     assert bleu(result.best.translations, references) == pytest.approx(result.bleu)
 
@@ -71,7 +71,8 @@ def test_weights_that_do_worse_are_not_kept(monkeypatch):
     sources, *references = read_parallel(["src", "ref"])
     decoder = make_decoder("poor")
     start = decoder.weights
-    result = tune(decoder, sources, references, method="mira", passes=2)
+    result = tune(decoder, sources, references, method="mira", passes=2, pop_limit=3)
+    assert decoder.options == SearchOptions(10)
     assert result.passes[1].bleu < result.passes[0].bleu
     assert result.weights == decoder.weights == start
 
