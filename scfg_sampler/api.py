@@ -12,6 +12,7 @@ from scfg_sampler.corpus.options import CorpusOptions
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.forest.forest import Forest, Forests
 from scfg_sampler.grammar.cdec import write_cdec
+from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import load_grammar, write_grammar
 from scfg_sampler.grammar.grammar import Grammar, Rule
@@ -29,6 +30,7 @@ from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.pipeline.viewing import run_derivations, run_grammar, run_trees
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
+from scfg_sampler.report.plot_settings import PlotSettings
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.sampled import Sample
@@ -69,6 +71,7 @@ __all__ = [
     "HieroSettings",
     "InputError",
     "NeuralSettings",
+    "PlotSettings",
     "Protocol",
     "Rule",
     "Run",
@@ -92,6 +95,7 @@ __all__ = [
     "extract_hiero",
     "filter_rules",
     "find_uses",
+    "fit_weights",
     "launched_ranks",
     "limit_rules",
     "load_grammar",

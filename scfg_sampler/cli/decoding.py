@@ -10,7 +10,7 @@ from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.grammar.formats import FORMATS
 from scfg_sampler.pipeline.system import load_model
-from scfg_sampler.translation.text_decoder import TextDecoder
+from scfg_sampler.translation.decoder.decoder import Decoder
 
 _PARTS = ("grammar", "lm", "weights")
 
@@ -49,7 +49,7 @@ def system_files(arguments: argparse.Namespace) -> list[PathLike]:
     return [file for path in paths if path is not None for file in protected_files(path)]
 
 
-def load_decoder(arguments: argparse.Namespace, search: Iterable[Keyword]) -> TextDecoder:
+def load_decoder(arguments: argparse.Namespace, search: Iterable[Keyword]) -> Decoder:
     system = load_model(
         arguments.folder,
         arguments.system,

@@ -8,8 +8,7 @@ from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError, flag
-from scfg_sampler.base.files import lone_returns
-from scfg_sampler.base.threads import n_threads
+from scfg_sampler.base.files import lone_returns, without_byte_order_marks
 from scfg_sampler.cli.common import print_lines
 from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
 from scfg_sampler.folders.nmt import NeuralFolder
@@ -42,9 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     k = 1 if arguments.kbest is None else arguments.kbest
     with ExitStack() as stack:
         trees = arguments.derivations and stack.enter_context(packing(arguments.derivations))
-        results = decoder.decode_all(
-            _input_lines(), k, arguments.unique, n_threads(arguments.threads)
-        )
+        results = decoder.decode_all(_input_lines(), k, arguments.unique, arguments.threads)
         for number, result in enumerate(results):
             if arguments.kbest is None:
                 lines = [decoder.steps.target.detokenize(result.texts[0])]
@@ -73,7 +70,7 @@ def _input_lines() -> Iterator[str]:
             if number == 1 and not line.endswith(b"\n") and b"\r" in line.strip():
                 raise lone_returns("standard input")
             try:
-                yield line.decode("utf-8-sig")
+                yield without_byte_order_marks(line).decode()
             except UnicodeDecodeError:
                 raise InputError(
                     f"standard input, line {number}: the text is not UTF-8. Unpack it if it is "

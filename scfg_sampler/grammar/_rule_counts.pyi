@@ -4,7 +4,7 @@ from typing import final
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.grammar.count_table import CountTable as CountTable
+from scfg_sampler.grammar.count_table import CountTable
 
 @final
 class RuleCounts:

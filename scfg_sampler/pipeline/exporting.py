@@ -10,7 +10,7 @@ from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.grammar.dictionary import add_dictionary
-from scfg_sampler.grammar.formats import companions, write_grammar
+from scfg_sampler.grammar.formats import check_grammar_output, companions, write_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.pipeline.viewing import find_grammar, find_steps
@@ -47,6 +47,7 @@ class Export:
                 f"{option('lm')} and {option('weights')} go into moses.ini: give "
                 f"{option('format', 'moses')}, and a file as {option('out')}"
             )
+        check_grammar_output(self.out, self.format, self.lm)
         own = [*self.filter, self.dictionary, self.lm, self.weights]
         for path in own:
             if path is not None and not Path(path).exists():

@@ -12,14 +12,14 @@ from scfg_sampler.base.options import takes
 from scfg_sampler.folders.experiment import LM, ExperimentFolder
 from scfg_sampler.folders.folder import require_kind
 from scfg_sampler.folders.run import RunFolder
+from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.text.steps import TextSteps
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.lm.ngram_model import NgramModel
-from scfg_sampler.translation.text_decoder import TextDecoder
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,10 @@ class TranslationSystem:
 
     def decoder(
         self, tokenized: bool = False, on_notice: Callable[[str], None] = lambda message: None
-    ) -> TextDecoder:
+    ) -> Decoder:
         """Every method of it takes text as the corpus was given, or if `tokenized`, as tokens."""
         steps = TextSteps() if tokenized else self.steps
-        decoder = TextDecoder(self.grammar, self.lm, self.weights, self.options)
-        decoder.steps = steps
+        decoder = Decoder(self.grammar, self.lm, self.weights, self.options, steps=steps)
         if steps:
             on_notice(f"The text is {steps} first, as the model's corpus was.")
         if self.lm is None:
@@ -81,6 +80,8 @@ def load_model(
             f"{option('system')} chooses among an experiment's systems: give its folder"
         )
     own = _Parts() if folder is None else _parts(folder, system)
+    if grammar is None:
+        grammar_format = "cdec"  # a folder's own
     grammar, lm, weights = grammar or own.grammar, lm or own.lm, weights or own.weights
     if grammar is None:
         raise InputError(f"there is no model: give an experiment's folder, or {option('grammar')}")
@@ -90,6 +91,7 @@ def load_model(
     values = read_weights(weights) if weights else None
     ngrams = read_arpa(lm) if lm else None
     rules = load_grammar(grammar, grammar_format)
+    values = values and fit_weights(values, rules)
     return TranslationSystem(own.system, rules, ngrams, values, search, own.steps or TextSteps())
 
 

@@ -57,7 +57,7 @@ def find_grammar(
     if Path(path).is_dir():
         return run_grammar(path, max_rules, system)
     chosen_system(path, system)
-    grammar = load_grammar(path, format)
+    grammar = load_grammar(path, format or ("cdec" if find_owner(path) else None))
     return grammar if max_rules is None else limit_rules(grammar, max_rules)
 
 

@@ -31,7 +31,7 @@ from scfg_sampler.sampling.moves._move import sweep
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
-from scfg_sampler.sampling.snapshot import Snapshot as Snapshot
+from scfg_sampler.sampling.snapshot import Snapshot
 
 # Python sees Ctrl-C only between calls into the core, so each is sized to take about this long.
 _SECONDS_PER_CALL = 0.02

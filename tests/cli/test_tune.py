@@ -45,7 +45,9 @@ def make_decoder(weights):
 def test_tuning_mends_poor_weights_and_keeps_the_best(method):
     sources, *references = read_parallel(["src", "ref"])
     decoder, seen = make_decoder("poor"), []
-    result = tune(decoder, sources, references, method=method, kbest=30, pop_limit=10, on_pass=seen.append)
+    result = tune(
+        decoder, sources, references, method=method, kbest=30, pop_limit=10, on_pass=seen.append
+    )
     assert seen == result.passes
     assert seen[0].bleu + 10 < result.bleu == max(each.bleu for each in seen)
     assert seen[0].length_ratio < 0.98 < result.best.length_ratio < 1.05

@@ -9,6 +9,7 @@ import pytest
 
 from scfg_sampler import Decoder, InputError, SearchOptions, estimate_lm
 from scfg_sampler.grammar.decoding import fit_weights
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder import decoder as decoder_module
 
 from support.grammars import grammar_of
@@ -52,18 +53,11 @@ def test_options_are_obeyed_however_they_are_given(grammar):
 
 
 @pytest.mark.parametrize("threads", [None, 1, 3])
-def test_every_method_goes_through_a_subclass_s_steps(grammar, threads):
-    class Shouting(Decoder):
-        def preprocess(self, sentence):
-            return sentence.lower()
-
-        def postprocess(self, tokens):
-            return f"{tokens}!"
-
-    decoder = Shouting(grammar, None, WEIGHTS)
-    assert list(decoder.translate_all(["A", "A A"], threads)) == ["A!", "AA!"]
-    assert [best.texts for best in decoder.decode_all(["A A"], threads=threads)] == [["AA"]]
-    assert (decoder.translate("A"), decoder.decode("A").texts) == ("A!", ["A"])
+def test_every_method_goes_through_the_steps(grammar, threads):
+    decoder = Decoder(grammar, None, WEIGHTS, steps=TextSteps(("en", "en"), lowercase=True))
+    assert list(decoder.translate_all(["A!", "A A!"], threads)) == ["A!", "AA!"]
+    assert [best.texts for best in decoder.decode_all(["A A!"], threads=threads)] == [["AA !"]]
+    assert (decoder.translate("A!"), decoder.decode("A!").texts) == ("A!", ["A !"])
 
 
 def test_threads_may_decode_while_others_set_weights(grammar):

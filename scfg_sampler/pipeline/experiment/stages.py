@@ -190,9 +190,7 @@ class Stages:
         return Decoder(grammar, read_arpa(self.ledger.path(LM)), weights, self.settings.search)
 
     def _translate(self, decoder: Decoder, data: EvaluationSet, path: Path) -> None:
-        write_lines(
-            path, [r.texts[0] for r in decoder.decode_all(data.sources, threads=self.threads)]
-        )
+        write_lines(path, list(decoder.translate_all(data.sources, self.threads)))
 
 
 def _named(settings: Options, prefix: str) -> Facts:

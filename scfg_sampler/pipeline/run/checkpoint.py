@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scfg_sampler.folders.run import RunFolder
-from scfg_sampler.grammar._rule_counts import CountTable
-from scfg_sampler.sampling.chain import Snapshot
+from scfg_sampler.grammar.count_table import CountTable
+from scfg_sampler.sampling.snapshot import Snapshot
 from scfg_sampler.sampling.trace import TraceRow
 from scfg_sampler.storage.archives import (
     Arrays,

@@ -11,13 +11,15 @@ from typing import NamedTuple
 from scfg_sampler.base.signals import deferred_signals
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.folders.run import RunFolder
-from scfg_sampler.grammar._rule_counts import CountTable, RuleCounts
+from scfg_sampler.grammar._rule_counts import RuleCounts
 from scfg_sampler.grammar.average import Average
+from scfg_sampler.grammar.count_table import CountTable
 from scfg_sampler.pipeline.run.checkpoint import Checkpoint, save_checkpoint
-from scfg_sampler.sampling.chain import Chain, CorpusCounts, Snapshot
+from scfg_sampler.sampling.chain import Chain, CorpusCounts
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
+from scfg_sampler.sampling.snapshot import Snapshot
 from scfg_sampler.sampling.trace import TraceRow, write_trace
 
 Callback = Callable[[Chain, TraceRow], object]

@@ -59,7 +59,9 @@ def sample(
     """Samples a grammar from `corpus`.
 
     With `out`, it writes a run folder there, and never over another run unless asked to `resume`
-    or `overwrite` it. SIGINT or SIGTERM then saves a checkpoint and raises `KeyboardInterrupt`.
+    or `overwrite` it. SIGINT, SIGTERM or SIGUSR1 then saves a checkpoint and raises
+    `KeyboardInterrupt`.
+
     `on_iteration(chain, row)` is called for the first state and each later one. With the `ranks`
     of `launched_ranks`, the run is parallel and approximate.
     """

@@ -6,8 +6,9 @@ from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import open_grammar
 from scfg_sampler.pipeline.run.checkpoint import load_checkpoint, load_snapshot
-from scfg_sampler.sampling.chain import Chain, Snapshot
+from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.sampling.snapshot import Snapshot
 from scfg_sampler.storage.archives import damage_as_input_error
 
 

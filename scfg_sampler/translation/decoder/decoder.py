@@ -22,6 +22,7 @@ from scfg_sampler.base.options import Options, declare, takes
 from scfg_sampler.base.threads import map_in_order, n_threads
 from scfg_sampler.grammar.decoding import OWN_FEATURES, SPAN_LIMIT, check_weights, model_features
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder._chart import Chart
 from scfg_sampler.translation.decoder._productions import Productions
 from scfg_sampler.translation.decoder._rule_trie import RuleTrie
@@ -75,9 +76,15 @@ class Decoder:
         lm: NgramModel | None,
         weights: Mapping[str, float] | None = None,
         options: SearchOptions | None = None,
+        *,
+        steps: TextSteps | None = None,
         **limits: Unpack[keywords.SearchOptions],
     ) -> None:
-        """With no `weights`, it has the untuned ones for this package's grammars."""
+        """With no `weights`, it has the untuned ones for this package's grammars.
+
+        Every method puts its input through `steps`, and `translate` detokenises by them.
+        """
+        self.steps = TextSteps() if steps is None else steps
         if options is not None:
             check_type("options", options, SearchOptions)
         if lm is not None:
@@ -131,28 +138,20 @@ class Decoder:
         """A feature that is left out has weight 0. A name that is no feature's is refused."""
         self._setup = _Setup(self._vector(weights), self.options, threading.local())
 
-    def preprocess(self, sentence: str) -> str:
-        """The grammar's tokens for an input. Every method calls it, and a subclass may override."""
-        return sentence
-
-    def postprocess(self, tokens: str) -> str:
-        """What `translate` gives for the best tokens. A subclass may override it."""
-        return tokens
-
     def translate(self, sentence: str) -> str:
         """The best translation."""
-        return self.postprocess(self.decode(sentence).texts[0])
+        return self.steps.target.detokenize(self.decode(sentence).texts[0])
 
     def translate_all(self, sentences: Iterable[str], threads: int | None = None) -> Iterator[str]:
         """`translate` for each sentence, in order, by default on all cores."""
         results = self.decode_all(sentences, threads=threads)
-        return (self.postprocess(result.texts[0]) for result in results)
+        return (self.steps.target.detokenize(result.texts[0]) for result in results)
 
     def decode(self, sentence: str, k: int = 1, unique: bool = False) -> KBest:
         """The `k` best derivations, or if `unique` the best of each of the `k` best texts."""
         k = _checked_k(k)
         check_type("a sentence", sentence, str)
-        words = [word.decode() for word in self.preprocess(sentence).encode().split()]
+        words = [word.decode() for word in self.steps.source.apply(sentence).encode().split()]
         if not self._has_warned and warn_of_lookalike(
             "the input", words, "the grammar", self._source_ids
         ):

@@ -9,12 +9,9 @@ import numpy as np
 
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.options import Options, declare, takes
-from scfg_sampler.base.threads import n_threads
 from scfg_sampler.text.references import Text, check_references
-from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import MAX_POP_LIMIT, Decoder
 from scfg_sampler.translation.metrics._bleu import corpus_bleu
-from scfg_sampler.translation.text_decoder import TextDecoder
 from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH, Candidates
 from scfg_sampler.translation.tuning.optimisers import (
     METHODS,
@@ -108,8 +105,7 @@ def tune(
     """
     settings = TuningSettings.of(settings, options)
     check_references("the source", sources, references)
-    steps = decoder.steps if isinstance(decoder, TextDecoder) else TextSteps()
-    references = [steps.target.apply_all(text) for text in references]
+    references = [decoder.steps.target.apply_all(text) for text in references]
     search, weights = decoder.options, decoder.weights
     decoder.options = replace(search, pop_limit=settings.pop_limit)
     try:
@@ -136,7 +132,7 @@ def _run_passes(
     result, radius = Tuning([]), RADIUS
     while True:
         translations, stats = [], []
-        lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=n_threads(threads))
+        lists = decoder.decode_all(sources, settings.kbest, unique=True, threads=threads)
         for sentence, kbest in enumerate(lists):
             translations.append(kbest.texts[0])
             stats.append(candidates.add(sentence, kbest.texts, kbest.features)[0])
