@@ -23,7 +23,7 @@ class Lines:
 
     def __init__(self, *parts: Field | bytes) -> None:
         n_lines = next(len(part.rows) for part in parts if isinstance(part, Field))
-        same = Sequences(np.zeros(n_lines), np.arange(n_lines + 1))
+        same = Sequences(np.zeros(n_lines, np.int32), np.arange(n_lines + 1))
         names: list[bytes] = []
         ids, lengths = [], []
         for part in parts:

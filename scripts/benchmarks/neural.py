@@ -83,7 +83,7 @@ def compare(decoder: str, text: Column, n_steps: int) -> list[str]:
     settings = preset("original", False, decoder=decoder)
     vocabulary = learn_vocabulary(text, settings)
     pairs = Pairs(None, vocabulary.encode(text).tokens)
-    trainer = Trainer(new_model(settings, TextSteps(), None, vocabulary, CPU))
+    trainer = Trainer(new_model(settings, TextSteps(), None, vocabulary))
     ours = batch_rows(pairs.lengths(), settings.batch_tokens, np.random.default_rng(0))
     in_order = np.array_split(np.arange(len(pairs.target)), len(pairs.target) // 64)
     own = sentence_batches(pairs, in_order) if decoder == "prpn" else stream_batches(pairs)

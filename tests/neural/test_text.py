@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.networks import CPU, SMALL
+from support.networks import SMALL
 
 # isort: split
 from scfg_sampler import TextSteps, demo_corpus
@@ -60,7 +60,7 @@ def test_batches_hold_each_sentence_once_within_the_budget_and_with_little_paddi
 def test_a_word_has_the_distance_of_its_first_piece_whatever_the_batch(decoder):
     settings = NeuralSettings(decoder=decoder, vocabulary="bpe", vocabulary_size=50, **SMALL)
     vocabulary = learn_vocabulary(column(*SENTENCES), settings)
-    model = new_model(settings, TextSteps(), vocabulary, vocabulary, CPU)
+    model = new_model(settings, TextSteps(), vocabulary, vocabulary)
     texts = [SENTENCES[0], "", "The 語 (x)", "a", *SENTENCES[1:5]]
     for text, words, pieces in zip(
         texts, model.distances(texts), model.distances(texts, pieces=True), strict=True
@@ -76,7 +76,7 @@ def test_a_word_has_the_distance_of_its_first_piece_whatever_the_batch(decoder):
 
 def test_a_distance_belongs_to_the_word_after_the_boundary():
     settings = NeuralSettings(decoder="on-lstm", min_count=1, **SMALL)
-    model = new_model(settings, TextSteps(), None, learn_vocabulary(column("a b"), settings), CPU)
+    model = new_model(settings, TextSteps(), None, learn_vocabulary(column("a b"), settings))
     one, other = model.distances(["a a a a", "a a b a"])
     assert (one.values[0] == other.values[0]).tolist() == [True, True, False, False]
 
@@ -85,7 +85,7 @@ def test_a_distance_belongs_to_the_word_after_the_boundary():
 def test_an_unknown_word_gives_way_to_the_source_word_and_a_blank_line_stays(kind):
     settings = NeuralSettings(decoder="lstm", vocabulary=kind, vocabulary_size=50, **SMALL)
     vocabulary = learn_vocabulary(column(*SENTENCES), settings)
-    model = new_model(settings, TextSteps(), vocabulary, vocabulary, CPU)
+    model = new_model(settings, TextSteps(), vocabulary, vocabulary)
     model.network.bias.data[UNKNOWN] = 100
     found = model.translate(["Zoë", "", " ", "Yvette Yvette", "Xi"], beam=1)
     assert [set(line.split()) for line in found] == [{"Zoë"}, set(), set(), {"Yvette"}, {"Xi"}]
