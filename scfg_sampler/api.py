@@ -40,7 +40,8 @@ from scfg_sampler.text.options import TextOptions
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.text.unaligned import UnalignedText
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights, write_weights
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm

@@ -9,7 +9,7 @@ from scfg_sampler.base.options import Keyword, keywords_of_group
 from scfg_sampler.cli.common import add_threads_argument, notice, print_lines
 from scfg_sampler.cli.corpus import add_corpus_arguments, corpus_files
 from scfg_sampler.cli.options import add_options, given_options
-from scfg_sampler.cli.progress import AligningBar, SamplingBar
+from scfg_sampler.cli.progress import ExperimentBar
 from scfg_sampler.cli.sample import check_inferred
 from scfg_sampler.folders.experiment import RESULTS
 from scfg_sampler.pipeline.experiment.results import in_columns
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     ExperimentSettings.of(None, options)  # checked before any file is read
     check_inferred(options)
     files = corpus_files(arguments)
-    with closing(SamplingBar()) as sampling, closing(AligningBar()) as aligning:
+    with closing(ExperimentBar()) as bar:
         experiment = run_experiment(
             files.read(notice),
             arguments.out,
@@ -70,9 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
             threads=arguments.threads,
             ranks=arguments.ranks,
             overwrite=arguments.overwrite,
-            on_notice=notice,
-            on_iteration=sampling.show,
-            on_aligner_sweep=aligning.show,
+            on_notice=bar.notice,
+            on_progress=bar.show,
             **options,
         )
     print_lines(in_columns(experiment.results))

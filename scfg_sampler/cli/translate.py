@@ -15,8 +15,8 @@ from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.grammar.escaping import escape
 from scfg_sampler.pipeline.nmt import load_nmt
 from scfg_sampler.storage.outputs import check_output, packing
-from scfg_sampler.translation.decoder.decoder import SearchOptions
 from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
+from scfg_sampler.translation.decoder.search import SearchOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system
 from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.storage.outputs import check_output
 from scfg_sampler.text.held_out import read_evaluation_set
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import write_weights
 from scfg_sampler.translation.tuning import TuningPass, TuningSettings, tune
 
@@ -41,10 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     decoder = load_decoder(arguments, _SEARCH)
     result = tune(decoder, *dev, threads=arguments.threads, on_pass=_show, settings=settings)
     write_weights(result.weights, arguments.out)
-    notice(
-        f"Dev BLEU went from {result.passes[0].bleu:.2f} to {result.bleu:.2f}. "
-        f"The weights of pass {result.best.number} are in {arguments.out}."
-    )
+    notice(f"{result} The weights are in {arguments.out}.")
     if not result.bleu:
         notice("Note: BLEU is 0. Check the order of --dev's files, and that they are tokenised.")
 

@@ -9,7 +9,7 @@ from scfg_sampler.folders.folder import Folder
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.text.inputs import InputFile, inputs_from_record
 from scfg_sampler.text.steps import TextSteps
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 
 HIERO = "hiero"
 """The one system that is not sampled."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from math import log
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -30,6 +31,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 _MOST_SYMBOLS = 99
 """cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule."""
 _LEAST_PEAK_BYTES = 135  # for each rule, while it is scored
+_FORECAST_PAIRS, _POWER_FALL = 100, 0.03
 _ROUNDING = 1e-9  # of a sum of fractional counts
 
 
@@ -115,6 +117,40 @@ def extract_hiero(
             "no Hiero rule is left. Loosen the limits or the pruning, or check the links."
         )
     return grammar
+
+
+def check_hiero_fits(corpus: Corpus, settings: HieroSettings) -> None:
+    """Refuses, in a small share of the time, an extraction that would run out of memory."""
+    memory = available_memory()
+    if (n_rules := forecast_rules(corpus, settings, memory // _LEAST_PEAK_BYTES)) is not None:
+        raise InputError(
+            f"Hiero would have about {n_rules / 1e6:,.0f} million rules, which need "
+            f"{n_rules * _LEAST_PEAK_BYTES / 1e9:.1f} GB or more, and this process may use "
+            f"{memory / 1e9:.1f} GB. {_remedy(settings)}."
+        )
+
+
+def forecast_rules(corpus: Corpus, settings: HieroSettings, limit: int) -> float | None:
+    """About how many rules extraction counts, if that is over `limit`.
+
+    Their number grows as a power of the pairs, of at most 1. Two samples give that power.
+    """
+
+    def count(n_pairs: int) -> int:
+        counts = RuleCounts()
+        rows = np.linspace(0, len(corpus) - 1, n_pairs).round().astype(np.int64)
+        count_hiero(FragmentReader(corpus.take(rows), counts), asdict(settings), limit)
+        return max(len(counts.drain().counts), 1)
+
+    n_few = min(len(corpus), _FORECAST_PAIRS)
+    if count(n_few) * len(corpus) / n_few <= limit / 2:
+        return None
+    n_small, n_large = (max(len(corpus) // share, 1) for share in (96, 24))
+    small, large = count(n_small), count(n_large)
+    power = log(large / small) / log(n_large / n_small) if n_large > n_small else 1
+    # The power falls as the corpus grows.
+    n_rules: float = large * (len(corpus) / n_large) ** (min(power, 1) - _POWER_FALL)
+    return n_rules if n_rules > limit else None
 
 
 def _score(corpus: Corpus, settings: HieroSettings) -> Grammar:

@@ -16,7 +16,8 @@ from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.text.steps import TextSteps
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.lm.ngram_model import NgramModel

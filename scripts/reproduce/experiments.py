@@ -1,6 +1,8 @@
 """The systems of the BLEU tables, each as the options of a one-system `run_experiment`."""
 
 import argparse
+import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +28,6 @@ PRUNED = {"count-pruned": "max_rules", "significance-pruned": "hiero_most_signif
 class Outcome(NamedTuple):
     rules: int
     dev_bleu: float
-    """Of the best pass of tuning, so at its pop limit."""
     translations: list[str]
     """Of the test set."""
 
@@ -42,7 +43,12 @@ class Experiments:
 
     def outcome(self, system: str, seed: int, size: int | None = None) -> Outcome:
         """Without a `size`, a pruned Hiero grammar has that of the default `type` grammar."""
-        folder = self.arguments.runs / f"{self.name}-{system}-{size or 'default'}-seed{seed}"
+        stem = f"{self.name}-{system}-{size or 'default'}-seed"
+        folder = self.arguments.runs / f"{stem}{seed}"
+        other_seed = next(self.arguments.runs.glob(f"{stem}*"), None)
+        if other_seed and system not in SAMPLED and not folder.exists():
+            # Hiero's grammar has no seed, so it is reused. No stage edits a file in place.
+            shutil.copytree(other_seed, folder, copy_function=os.link)
         options = self._options(system, seed, size)
         print(f"experiment {folder}", file=sys.stderr)
         if system == PARALLEL:
@@ -66,6 +72,5 @@ class Experiments:
 def _read_outcome(folder: Path) -> Outcome:
     experiment = ExperimentFolder(folder)
     [(system, result)] = experiment.read_summary().results.items()
-    by_pass = experiment.read_record().stages[f"{system}/tune"].facts["bleu_by_pass"]
     translations = read_sentences(folder / experiment.system_files(system).test)
-    return Outcome(result.rules, max(by_pass), translations)
+    return Outcome(result.rules, result.dev_bleu, translations)

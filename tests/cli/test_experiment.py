@@ -9,7 +9,7 @@ import pytest
 from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.pipeline.system import load_model
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 
 from support.processes import mpirun, run, write_bitext
 
@@ -116,3 +116,15 @@ def test_ranks_share_the_sampling_and_their_number_is_one_of_its_inputs(small, t
     assert json.loads((tmp_path / "out/type/run/run.json").read_text())["ranks"] == 2
     assert main([*small, "--systems=type"]) == 0
     assert "type/sample: redone, since the number of ranks changed." in capsys.readouterr().err
+
+
+def test_ranks_and_threads_tune_and_decode_to_the_same_bytes(small, tmp_path):
+    command = [option for option in small if "pop-limit" not in option] + ["--systems=hiero"]
+    done = run(*mpirun(3), sys.executable, "-m", "scfg_sampler", *command)
+    assert done.returncode == 0, done.stderr
+    for threads in (1, 2):
+        assert main([*command, f"--threads={threads}", f"--out={tmp_path / str(threads)}"]) == 0
+        for name in ("hiero/weights.txt", "hiero/dev.txt", "hiero/test.txt"):
+            assert (tmp_path / str(threads) / name).read_text() == (
+                tmp_path / "out" / name
+            ).read_text()

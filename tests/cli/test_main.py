@@ -59,6 +59,6 @@ def test_a_log_has_plain_lines_and_a_printed_command_can_be_run(capsys):
     quick = ["--systems=type", "--iters=2", "--tune-passes=1", "--pop-limit=2"]
     assert main(["experiment", "--bitext=in", "--out=it's here", *quick]) == 0
     log = capsys.readouterr().err
-    assert "sweep 2/2 (100%)" in log
+    assert "type/test (100%), 0:00:00 left" in log
     assert not {"\r", "\x1b", "█"} & set(log)
     assert shlex.split(log.splitlines()[-1]) == ["scfg", "translate", "it's here", "<", "TEXT"]

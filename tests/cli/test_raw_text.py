@@ -95,7 +95,7 @@ def test_tune_takes_plain_text(capsys):
 
     def bleu(*options):
         assert main([*command, *options]) == 0
-        return float(capsys.readouterr().err.split("Dev BLEU went from ")[1].split()[0])
+        return float(capsys.readouterr().err.split("at dev BLEU ")[1].split(". ")[0])
 
     assert bleu() > bleu("--tokenized") + 10
 

@@ -40,7 +40,7 @@ def test_gives_cdecs_output(name, options):
     done = translate(
         (case / "input.txt").read_bytes(),
         *("--grammar", case / "grammar.scfg", "--lm", case / "lm3.arpa"),
-        *("--weights", case / "weights", "--span-limit=10", *options.split()),
+        *("--weights", case / "weights", "--span-limit=10", "--pop-limit=200", *options.split()),
     )
     for ours, theirs in zip(
         parse(done.stdout.decode()), parse((case / name).read_text("utf-8")), strict=True

@@ -7,12 +7,13 @@ from scfg_sampler.corpus.demo import demo_corpus
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.grammar.store import open_grammar, save_grammar
 from scfg_sampler.text.references import read_parallel
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 from scfg_sampler.translation.metrics.scoring import bleu
-from scfg_sampler.translation.tuning import METHODS, tune
+from scfg_sampler.translation.tuning import METHODS, tune, tuner
 
 COMMAND = "tune --grammar g.npz --lm lm --weights poor --pop-limit 10 --kbest 30 --passes 8"
 
@@ -56,6 +57,23 @@ def test_tuning_mends_poor_weights_and_keeps_the_best(method):
     assert bleu(result.best.translations, references) == pytest.approx(result.bleu)
 
 
+@pytest.mark.parametrize("penalty", [-40, -10])
+def test_the_length_is_right_from_the_second_pass_on(penalty):
+    decoder = make_decoder("poor")
+    decoder.set_weights(decoder.weights | {"WordPenalty": penalty})
+    sources, *references = read_parallel(["src", "ref"])
+    first, *later = (
+        each.length_ratio for each in tune(decoder, sources, references, passes=4).passes
+    )
+    assert not 0.9 < first < 1.1
+    assert later == [pytest.approx(1, abs=0.13)] * 3
+
+
+def test_weights_that_were_not_beaten_are_said_to_stay(capsys):
+    assert main(f"{COMMAND} --dev src ref --passes 1 --out same".split()) == 0
+    assert "No pass did better than the starting weights" in capsys.readouterr().err
+
+
 def test_a_blank_line_is_no_reference():
     sources, references = read_parallel(["src", "ref"])
     halves = [[line * (n % 2 == k) for n, line in enumerate(references)] for k in (0, 1)]
@@ -69,7 +87,7 @@ def test_a_blank_line_is_no_reference():
 
 
 def test_weights_that_do_worse_are_not_kept(monkeypatch):
-    monkeypatch.setitem(METHODS, "mira", lambda pool, weights, rng: -weights)
+    monkeypatch.setattr(tuner, "fit_real_length", lambda decode, w, *_: (-w, decode(-w)))
     sources, *references = read_parallel(["src", "ref"])
     decoder = make_decoder("poor")
     start = decoder.weights
@@ -89,7 +107,7 @@ def test_the_seed_decides_the_weights_and_the_threads_do_not(method, capfd):
     assert printed.out == Path("new/a").read_text() != Path("new/b").read_text()
     sources, *references = read_parallel(["src", "ref"])
     translations = [*map(make_decoder("new/a").translate, sources)]
-    assert f"to {bleu(translations, references):.2f}." in printed.err.splitlines()[-1]
+    assert f"to {bleu(translations, references):.2f}, in" in printed.err.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +135,7 @@ def test_tuning_stops_when_passes_gain_too_little():
 def test_the_command_has_a_pop_limit_of_its_own(capfd):
     command = "tune --grammar g.npz --lm lm --dev src ref --passes 2 --threads 1"
     printed = []
-    for options in ("", "--pop-limit 30", "--pop-limit 200"):
+    for options in ("", "--pop-limit 3", "--pop-limit 200"):
         assert main(f"{command} {options}".split()) == 0
         printed.append(capfd.readouterr().out)
-    assert printed[0] == printed[1] != printed[2]
+    assert len(set(printed)) == 3

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from scfg_sampler import InputError, Settings, demo_corpus, run_derivations
+from scfg_sampler.grammar import hiero
 from scfg_sampler.grammar.hiero import extract_hiero
 from scfg_sampler.pipeline.experiment import stages
 from scfg_sampler.pipeline.experiment.experiment import run_experiment
@@ -13,7 +14,7 @@ from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.storage.locks import locked
 from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.sentences import read_sentences
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 from scfg_sampler.translation.metrics.scoring import bleu
@@ -94,7 +95,7 @@ def test_nothing_runs_twice(first, folder):
         ({"dev": TEST}, "type/tune type/test"),
         ({"search": SearchOptions(pop_limit=9)}, "type/tune type/test"),
         ({"tuning": replace(TUNING, seed=1)}, "type/tune type/test"),
-        ({"tune_pop_limit": 1}, "type/tune type/test"),
+        ({"tune_pop_limit": 7}, "type/tune type/test"),
         ({"order": 3}, "lm type/tune type/test"),
         ({"max_rules": 200}, "type/grammar type/tune type/test"),
         ({"sampling": Settings(iters=3)}, "type/sample type/grammar type/tune type/test"),
@@ -201,6 +202,26 @@ def test_a_finished_system_works_though_the_next_fails(first, tmp_path, monkeypa
     assert len(load_model(tmp_path).grammar) == first[1][0].rules
     assert len(read_sentences(tmp_path / "results.tsv")) == 2
     assert run(tmp_path)[1] == {"hiero/grammar", "hiero/tune", "hiero/test"}
+
+
+def test_progress_rises_to_its_total_and_leaves_out_what_is_reused(folder):
+    reports = []
+    run(folder, test=DEV, on_progress=lambda *report: reports.append(report))
+    done, totals, names = zip(*reports, strict=True)
+    assert list(done) == sorted(done) and len(set(done)) > 20
+    assert done[-1] == totals[-1] < totals[0]
+    assert (names[0], names[-1]) == ("type/test", "hiero/test")
+
+
+def test_a_hiero_that_will_not_fit_is_refused_before_any_sampling(tmp_path, monkeypatch):
+    corpus = demo_corpus(2000)
+    n_bytes = len(extract_hiero(corpus)) * hiero._LEAST_PEAK_BYTES
+    monkeypatch.setattr(hiero, "available_memory", lambda: n_bytes // 2)
+    with pytest.raises(InputError, match=r"Hiero would have about .* hiero_preset='tight'"):
+        run(tmp_path, corpus)
+    assert not (tmp_path / "type").exists()
+    monkeypatch.setattr(hiero, "available_memory", lambda: 3 * n_bytes)
+    hiero.check_hiero_fits(corpus, hiero.HieroSettings())
 
 
 def test_a_ready_language_model_of_the_held_out_sentences_is_refused(tmp_path):

@@ -5,6 +5,8 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
+from scfg_sampler import load_grammar
+
 
 def random_arpa(rng, words, order):
     """The text of a model that is pruned at random, so it lacks some contexts and suffixes."""
@@ -100,3 +102,21 @@ def total(*vectors):
     for vector in vectors:
         result.update(vector)
     return result
+
+
+def random_rule(rng, labels):
+    source = rng.choices(["a", "b", "a", "b", None, None, None], k=rng.randint(1, 5))
+    head, tails = rng.choice(labels), rng.choices(labels, k=source.count(None))
+    if source == [None] and head >= tails[0]:
+        return random_rule(rng, labels)
+    names = [f"[{label},{number}]" for number, label in enumerate(tails, 1)]
+    target = names + rng.choices(["A", "B", "C", "a", "new"], k=rng.randint(0, 2))
+    rng.shuffle(target)
+    source = [word or names.pop(0) for word in source]
+    features = f"F={rng.uniform(-2, 2):.3f} G={rng.uniform(0, 1):.3f}"
+    return f"[{head}] ||| {' '.join(source)} ||| {' '.join(target)} ||| {features}\n"
+
+
+def random_grammar(rng, labels, path):
+    path.write_text("".join(sorted({random_rule(rng, labels) for _ in range(8 * len(labels))})))
+    return load_grammar(path, "cdec")

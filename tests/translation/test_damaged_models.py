@@ -14,7 +14,8 @@ from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.dictionary import add_dictionary
 from scfg_sampler.grammar.formats import FORMATS, load_grammar, write_grammar
 from scfg_sampler.text.references import read_parallel
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm

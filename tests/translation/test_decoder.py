@@ -6,25 +6,13 @@ import pytest
 from scfg_sampler import InputError, corpus_from_pairs, demo_corpus, sample
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.translation.decoder import decoder as decoder_module
-from scfg_sampler.translation.decoder.decoder import Decoder, SearchOptions
+from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights, write_weights
 from scfg_sampler.translation.lm.arpa import read_arpa
 
 from support.grammars import grammar_of
-from support.naive_decoder import all_derivations, random_arpa
-
-
-def random_rule(rng, labels):
-    source = rng.choices(["a", "b", "a", "b", None, None, None], k=rng.randint(1, 5))
-    head, tails = rng.choice(labels), rng.choices(labels, k=source.count(None))
-    if source == [None] and head >= tails[0]:
-        return random_rule(rng, labels)
-    names = [f"[{label},{number}]" for number, label in enumerate(tails, 1)]
-    target = names + rng.choices(["A", "B", "C", "a", "new"], k=rng.randint(0, 2))
-    rng.shuffle(target)
-    source = [word or names.pop(0) for word in source]
-    features = f"F={rng.uniform(-2, 2):.3f} G={rng.uniform(0, 1):.3f}"
-    return f"[{head}] ||| {' '.join(source)} ||| {' '.join(target)} ||| {features}\n"
+from support.naive_decoder import all_derivations, random_arpa, random_grammar
 
 
 def load(tmp_path, rules):
@@ -51,7 +39,7 @@ def cover_of(tree):
 def test_equals_exhaustive_search(seed, tmp_path):
     rng = random.Random(seed)
     labels = ["X"] if seed % 2 else ["N", "X", "Y"]
-    grammar = load(tmp_path, sorted({random_rule(rng, labels) for _ in range(8 * len(labels))}))
+    grammar = random_grammar(rng, labels, tmp_path / "grammar")
     text, entries = random_arpa(rng, ["A", "B", "C", "a"], 1 + seed % 4)
     (tmp_path / "lm").write_text(text)
     options = SearchOptions(pop_limit=50_000, span_limit=rng.choice([2, 3, 10]))

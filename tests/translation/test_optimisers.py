@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sacrebleu import BLEU
 
+from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
 from scfg_sampler.translation.tuning._mert import line_search
 from scfg_sampler.translation.tuning._pool import Pool
@@ -32,8 +33,32 @@ def test_statistics_and_bleu_are_sacrebleus(n_references):
         assert corpus_bleu(stats) == pytest.approx(whole.score, abs=1e-9)
 
 
+class TextCandidates(Candidates):
+    """Takes texts, and scores them against a reference for each sentence."""
+
+    def __init__(self, references, n_features):
+        super().__init__(n_features)
+        self.references = [References([text]) for text in references]
+
+    def add(self, sentence, texts, features):
+        stats = self.references[sentence].stats(texts)
+        super().add(sentence, features, stats)
+        return stats
+
+
+def test_joined_words_have_the_statistics_of_their_text():
+    words, rows = ["a", "b\u00a0c", "x", ""], [[0, 1, 2], [], [3, 1, 1, 0]]
+    references, texts = (
+        References(["a b c a", "b c"]),
+        [" ".join(words[i] for i in r) for r in rows],
+    )
+    assert (references.stats(words, Sequences.from_rows(rows)) == references.stats(texts)).all()
+    with pytest.raises(IndexError):
+        references.stats(words, Sequences.from_rows([[4]]))
+
+
 def test_the_pool_keeps_each_candidate_once_in_order_of_arrival():
-    candidates = Candidates([["a b", "c"]], 1)
+    candidates = TextCandidates(["a b", "c"], 1)
     candidates.add(0, ["a", "a b"], np.array([[3.0], [2.0]]))
     candidates.add(1, ["c"], np.array([[3.0]]))
     stats = candidates.add(0, ["a b", "a", "a b c"], np.array([[2.0], [1.0], [3.0]]))
@@ -50,7 +75,7 @@ def test_the_line_search_equals_trying_every_interval(seed):
     rng = np.random.default_rng(seed)
     # Small whole numbers give parallel lines, and several through one point.
     draw = (lambda n: rng.integers(-2, 3, n) * 1.0) if seed % 2 else (lambda n: rng.normal(size=n))
-    candidates = Candidates([random_texts(rng, 5)], 3)
+    candidates = TextCandidates(random_texts(rng, 5), 3)
     for sentence in range(5):
         n = rng.integers(1, 12)
         candidates.add(sentence, random_texts(rng, n), draw((n, 3)))
@@ -75,7 +100,7 @@ def planted_pool(seed, units=1):
     """Features: two noisy counts of the errors, noise, a word penalty, and a constant."""
     rng = np.random.default_rng(seed)
     words = np.array(list("abcdefghijklmnop"))
-    candidates = Candidates([[" ".join(words[:12])] * 120], 5)
+    candidates = TextCandidates([" ".join(words[:12])] * 120, 5)
     for sentence in range(120):
         lengths = rng.integers(8, 17, 40)
         is_wrong = (rng.random((40, 16)) < 0.3) & (np.arange(16) < lengths[:, None])
@@ -105,7 +130,7 @@ def test_each_optimiser_finds_weights_that_hold_on_other_sentences(method, units
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_pool_with_no_choice_leaves_the_weights_alone(method):
-    candidates = Candidates([["a b c d"]], 2)
+    candidates = TextCandidates(["a b c d"], 2)
     candidates.add(0, ["a b c d"], np.array([[1.0, 2.0]]))
     pool, start = candidates.pool(), np.array([0.5, 0])
     weights = fit_length(pool, METHODS[method](pool, start, np.random.default_rng(0)), 1)
@@ -113,7 +138,7 @@ def test_a_pool_with_no_choice_leaves_the_weights_alone(method):
 
 
 def test_length_is_not_bought_with_much_bleu():
-    candidates = Candidates([["a b c d e f"] * 2], 2)
+    candidates = TextCandidates(["a b c d e f"] * 2, 2)
     for sentence, other in enumerate(["x x x x x x", "x x x x x x x"]):
         candidates.add(sentence, ["a b c d e", other], np.array([[-5, 1], [-6 - sentence, 0]]))
     pool = candidates.pool()
@@ -128,7 +153,7 @@ def test_a_feature_that_is_rare_in_the_pool_keeps_its_sign(method):
     features[:, 4] = np.arange(len(features)) == 0
     features[0, :2] = 6, -6
     stats[0] = References(["a b c d e f g h i j k l"]).stats(["a b c d e f g h i j k l"])[0]
-    pool = Pool(*(np.split(rows, planted.offsets[1:-1]) for rows in (features, stats)))
+    pool = Pool(features, stats, np.diff(planted.offsets).tolist())
     start = np.array([-0.2, 0.2, 0, -0.05, -1])
     target = METHODS[method](pool, start, np.random.default_rng(0))
     assert move_towards(pool, start, target, STEP)[4] < 0

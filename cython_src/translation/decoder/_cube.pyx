@@ -1,29 +1,23 @@
-"""Cube pruning (Chiang 2007): the best hypotheses of one span and label."""
+"""Cube pruning (Chiang 2007): the best hypotheses of each item of the chart."""
 
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint64_t
-from libcpp.algorithm cimport fill, pop_heap, push_heap, sort
-from libcpp.utility cimport pair
-from libcpp.vector cimport vector
+from libcpp.algorithm cimport sort
 
+from scfg_sampler.translation.decoder._chart cimport Chart, Item, Match
+from scfg_sampler.translation.decoder._heap cimport (
+    Entry, entry_number, entry_score, make_entry, sift_down, sift_up,
+)
 from scfg_sampler.translation.decoder._hypergraph cimport Arc, Beam, Hypergraph, Hypothesis
 from scfg_sampler.translation.lm._language_model cimport LmState
 from scfg_sampler.translation.decoder._productions cimport (
-    LANGUAGE_MODEL, Group, Piece, Production, Productions,
+    LANGUAGE_MODEL, Piece, Production, Range,
 )
-from scfg_sampler.translation.decoder._watch cimport Watch
 
 cdef enum:
     UNSCORED = -1
     JOIN_BITS = 14
-
-# A rule's corner waits in the heap as if joining each tail could gain this much, in log10, and is
-# scored only if that reaches the top. Most rules of a large group are then never looked at.
-# At 1 the search misses translations that scoring every corner finds; above 2 it only slows down.
-cdef double OPTIMISM = 2
-# Below this pop limit the corners would take most of the time, so optimism shrinks in proportion.
-cdef double FULL_OPTIMISM_POPS = 100
 
 
 cdef inline uint64_t _pack(LmState lm_state) noexcept nogil:
@@ -48,6 +42,9 @@ cdef inline double _append(CubePruner self, LmState* phrase, LmState next) noexc
     if join.key != key:
         join.key, join.result = key, phrase[0]
         join.score = self.lm.append(&join.result, next)
+        join.score -= self.rules.rest_cost(next)
+        if not is_closed:
+            join.score += self.rules.rest_cost(join.result) - self.rules.rest_cost(phrase[0])
     phrase.left = phrase.left if is_closed else join.result.left
     phrase.right = next.right if next.left & 1 else join.result.right
     return join.score
@@ -59,45 +56,132 @@ cdef bint _is_better(const Hypothesis& a, const Hypothesis& b) noexcept nogil:
 
 @cython.final
 cdef class CubePruner:
-    def __init__(self, Hypergraph graph not None, Productions rules not None,
-                 Watch watch not None, int pop_limit):
-        self.watch = watch
-        self.graph, self.rules, self.lm, self.pop_limit = graph, rules, rules.lm, pop_limit
-        self.lm_weight = rules.own_weights[LANGUAGE_MODEL]
-        self.optimism = OPTIMISM * min(1, pop_limit / FULL_OPTIMISM_POPS) * fabs(self.lm_weight)
+    def __init__(self, Chart chart not None, double optimism):
+        self.chart, self.rules, self.watch = chart, chart.rules, chart.watch
+        self.graph, self.lm, self.optimism = Hypergraph(), chart.rules.lm, optimism
+        self.lm_weight = self.rules.own_weights[LANGUAGE_MODEL]
         self.joins.resize(1 << JOIN_BITS)
-        self.by_lm_state.resize(4 << (<object>pop_limit).bit_length())
 
     cdef void start_sentence(self, bint keeps_losers) noexcept nogil:
         self.keeps_losers = keeps_losers
-        fill(self.by_lm_state.begin(), self.by_lm_state.end(), -1)
+        self.graph.clear()
+        self.beams.clear()
+        self.by_lm_state.clear()
 
-    cdef int add(self, Group group, const Beam* tails, int n_tails) except -1 nogil:
-        cdef Candidate corner
-        cdef int i
-        corner.cube, corner.production = self.cubes.size(), group.first
-        corner.first_tail = self.tails.size()
-        self.cubes.push_back(Cube(group.last, self.beams.size(), n_tails))
-        for i in range(n_tails):
-            self.beams.push_back(tails[i])
-            self.tails.push_back(tails[i].first)
-        return self._push_corner(corner)
+    cdef int fill_next(self, Limits limits) except -1 nogil:
+        cdef const Item* item = &self.chart.items[self.beams.size()]
+        cdef Beam beam = Beam(self.graph.hypotheses.size(), self.graph.hypotheses.size())
+        cdef int32_t i, number
+        cdef double score
+        cdef Candidate best
+        cdef Entry top
+        cdef size_t n_slots = 4
+        if not limits.n_pops:
+            self.beams.push_back(beam)
+            return 0
+        while n_slots < 4 * <size_t>limits.n_pops:
+            n_slots *= 2
+        if self.by_lm_state.size() < n_slots:
+            self.by_lm_state.resize(n_slots, -1)
+        self._offer_matches(limits)
+        while limits.n_pops and self._pop(&top):
+            self.watch.tick()
+            score, number = entry_score(top), entry_number(top)
+            if number >= self.n_matches:
+                best = self.candidates[number - self.n_matches]
+                if best.axis != UNSCORED:
+                    limits.n_pops -= 1
+                    self.floor = max(self.floor, score - limits.margin)
+                    self._accept(&best, score, beam, n_slots - 1)
+                    if limits.n_pops:
+                        self._push_neighbours(&best)
+                    continue
+            if not limits.n_corners:
+                continue
+            limits.n_corners -= 1
+            if number < self.n_matches:
+                self._first_corner(item.matches.first + number, &best)
+            best.axis = 0
+            self._push_scored(best)
+            best.axis, best.production = UNSCORED, best.production + 1
+            if best.production < best.last_production and limits.n_corners:
+                score = self.rules.productions[best.production].score
+                self._push(&best, self._corner_score(best.match, score))
 
-    cdef int _push(self, Candidate candidate, double score) except -1 nogil:
-        self.watch.tick()
-        # Among equal scores the earlier candidate comes first.
-        self.heap.push_back(pair[double, int32_t](score, ~<int32_t>self.candidates.size()))
-        push_heap(self.heap.begin(), self.heap.end())
-        self.candidates.push_back(candidate)
+        beam.last = self.graph.hypotheses.size()
+        cdef Hypothesis* hypotheses = self.graph.hypotheses.data()
+        for i in range(beam.first, beam.last):
+            hypotheses[i].start, hypotheses[i].end = item.start, item.end
+        sort(hypotheses + beam.first, hypotheses + beam.last, _is_better)
+        self.beams.push_back(beam)
         return 0
 
-    cdef int _push_corner(self, Candidate corner) except -1 nogil:
-        cdef double score = self.rules.productions[corner.production].score
-        cdef int i
-        for i in range(self.cubes[corner.cube].n_tails):
-            score += self.graph.hypotheses[self.tails[corner.first_tail + i]].score + self.optimism
-        corner.axis = UNSCORED
-        return self._push(corner, score)
+    cdef inline bint _pop(self, Entry* top) noexcept nogil:
+        # Whether a candidate is left. Most pops are followed by a push, which fills the top.
+        if self.is_top_taken:
+            top[0] = self.heap.back()
+            self.heap.pop_back()
+            if self.heap.size():
+                sift_down(self.heap.data(), self.heap.size(), 0, top[0])
+        if self.heap.empty():
+            return False
+        top[0], self.is_top_taken = self.heap[0], True
+        return entry_score(top[0]) >= self.floor
+
+    cdef int _offer_matches(self, Limits limits) except -1 nogil:
+        cdef const Item* item = &self.chart.items[self.beams.size()]
+        cdef const Match* match
+        cdef int32_t i
+        cdef double score
+        self.candidates.clear()
+        self.tails.clear()
+        self.heap.clear()
+        self.floor, self.is_top_taken = -INFINITY, False
+        self.n_matches = item.matches.last - item.matches.first
+        for i in range(item.matches.first, item.matches.last):
+            match = &self.chart.matches[i]
+            if match.inside >= item.inside - limits.slack:
+                score = self._corner_score(i, self.rules.groups[match.group].estimate)
+                if score > -INFINITY:
+                    self.heap.push_back(make_entry(score, i - item.matches.first))
+        for i in range(<int32_t>self.heap.size() // 2 - 1, -1, -1):
+            sift_down(self.heap.data(), self.heap.size(), i, self.heap[i])
+        return 0
+
+    cdef inline double _corner_score(self, int32_t match, double score) noexcept nogil:
+        # From a production's score. A tail with no hypothesis makes it −∞.
+        cdef const Match* own = &self.chart.matches[match]
+        cdef const Beam* beam
+        cdef int32_t i
+        for i in range(own.first_tail, own.first_tail + own.n_tails):
+            beam = &self.beams[self.chart.tails[i]]
+            if beam.first == beam.last:
+                return -INFINITY
+            score += self.graph.hypotheses[beam.first].score + self.optimism
+        return score
+
+    cdef int _first_corner(self, int32_t match, Candidate* corner) except -1 nogil:
+        cdef const Match* own = &self.chart.matches[match]
+        cdef const Range* productions = self.rules.productions_of(own.group)
+        cdef int32_t i
+        corner.match, corner.first_tail = match, self.tails.size()
+        corner.production, corner.last_production = productions.first, productions.last
+        for i in range(own.first_tail, own.first_tail + own.n_tails):
+            self.tails.push_back(self.beams[self.chart.tails[i]].first)
+        return 0
+
+    cdef inline int _push(self, const Candidate* candidate, double score) except -1 nogil:
+        if score < self.floor:
+            return 0
+        cdef Entry entry = make_entry(score, self.n_matches + self.candidates.size())
+        if self.is_top_taken:
+            self.is_top_taken = False
+            sift_down(self.heap.data(), self.heap.size(), 0, entry)
+        else:
+            self.heap.push_back(entry)
+            sift_up(self.heap.data(), self.heap.size() - 1, entry)
+        self.candidates.push_back(candidate[0])
+        return 0
 
     cdef int _push_scored(self, Candidate candidate) except -1 nogil:
         cdef const Production* production = &self.rules.productions[candidate.production]
@@ -111,58 +195,31 @@ cdef class CubePruner:
             lm_score += _append(self, &candidate.lm_state, tail.lm_state)
             piece += 1
             lm_score += _append(self, &candidate.lm_state, piece.words)
-        return self._push(candidate, score + self.lm_weight * lm_score)
+        return self._push(&candidate, score + self.lm_weight * lm_score)
 
-    cdef int prune(self, int32_t label, int start, int end, vector[Beam]* out) except -1 nogil:
-        cdef Beam beam = Beam(label, self.graph.hypotheses.size(), 0)
-        cdef int i, axis, n_pops = 0
-        cdef double score
-        cdef Candidate best, step
-        cdef Cube cube
-        while n_pops < self.pop_limit and not self.heap.empty():
-            self.watch.tick()
-            pop_heap(self.heap.begin(), self.heap.end())
-            score, best = self.heap.back().first, self.candidates[~self.heap.back().second]
-            self.heap.pop_back()
-            cube, step = self.cubes[best.cube], best
-            if best.axis == UNSCORED:
-                step.axis = 0
+    cdef int _push_neighbours(self, const Candidate* best) except -1 nogil:
+        cdef const Match* match = &self.chart.matches[best.match]
+        cdef const int32_t* items = self.chart.tails.data() + match.first_tail
+        cdef Candidate step = best[0]
+        cdef int i, axis
+        for axis in range(best.axis, match.n_tails):
+            if self.tails[best.first_tail + axis] + 1 < self.beams[items[axis]].last:
+                step.axis, step.first_tail = axis, self.tails.size()
+                for i in range(match.n_tails):
+                    self.tails.push_back(self.tails[best.first_tail + i] + (i == axis))
                 self._push_scored(step)
-                step.production += 1
-                if step.production < cube.last_production:
-                    self._push_corner(step)
-                continue
-            n_pops += 1
-            self._accept(&best, score, beam)
-            for axis in range(best.axis, cube.n_tails):
-                if self.tails[best.first_tail + axis] + 1 < self.beams[cube.first_tail + axis].last:
-                    step.axis, step.first_tail = axis, self.tails.size()
-                    for i in range(cube.n_tails):
-                        self.tails.push_back(self.tails[best.first_tail + i] + (i == axis))
-                    self._push_scored(step)
-
-        beam.last = self.graph.hypotheses.size()
-        cdef Hypothesis* hypotheses = self.graph.hypotheses.data()
-        for i in range(beam.first, beam.last):
-            hypotheses[i].start, hypotheses[i].end = start, end
-        sort(hypotheses + beam.first, hypotheses + beam.last, _is_better)
-        self.cubes.clear()
-        self.beams.clear()
-        self.candidates.clear()
-        self.tails.clear()
-        self.heap.clear()
-        out.push_back(beam)
         return 0
 
-    cdef int _accept(self, const Candidate* candidate, double score, Beam beam) except -1 nogil:
+    cdef int _accept(self, const Candidate* candidate, double score, Beam beam,
+                     size_t mask) except -1 nogil:
         cdef uint64_t key = _pack(candidate.lm_state)
-        cdef size_t mask = self.by_lm_state.size() - 1, at = _mix(key) >> 32 & mask
+        cdef size_t at = _mix(key) >> 32 & mask
         while (self.by_lm_state[at] >= beam.first
                and _pack(self.graph.hypotheses[self.by_lm_state[at]].lm_state) != key):
             at = (at + 1) & mask
         cdef int32_t i, arc_id = self.graph.arcs.size()
         cdef Arc arc = Arc(score, candidate.production, self.graph.tails.size(),
-                           self.cubes[candidate.cube].n_tails, -1)
+                           self.chart.matches[candidate.match].n_tails, -1)
         cdef Hypothesis* hypothesis
         if self.by_lm_state[at] < beam.first:
             self.by_lm_state[at] = self.graph.hypotheses.size()

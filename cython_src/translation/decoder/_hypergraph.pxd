@@ -25,9 +25,8 @@ cdef struct Arc:
     int32_t next  # or -1
 
 
-# The hypotheses first … last − 1, best first, of one span and label.
+# The hypotheses first … last − 1, best first, of one item of the chart.
 cdef struct Beam:
-    int32_t label
     int32_t first
     int32_t last
 

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from scfg_sampler.base._sequences cimport Sequences
-from scfg_sampler.grammar._side_trie cimport SideTrie
+from scfg_sampler.grammar._side_trie cimport SideTrie, symbol_bit
 
 cdef enum:
     TRIE_ROOT = 0
@@ -16,4 +16,6 @@ cdef class RuleTrie:
 
     # The node after `symbol`, or 0 if no rule goes on so.
     cdef inline int32_t child(self, int32_t node, int32_t symbol) noexcept nogil:
+        if not self.sources.followers[node] & symbol_bit(symbol):
+            return 0
         return self.sources.child(node - 1, symbol) + 1

@@ -1,11 +1,14 @@
 """One thread's decoder: from the ids of a sentence to the arrays of its k-best list."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT32_MAX, int32_t, int64_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.base._sequences cimport Sequences, copy_array
+from scfg_sampler.translation.decoder._budget cimport Budget
 from scfg_sampler.translation.decoder._chart cimport Chart
+from scfg_sampler.translation.decoder._cube cimport CubePruner, Limits
 from scfg_sampler.translation.decoder._kbest cimport KBestLister
 from scfg_sampler.translation.decoder._productions cimport COPY_RULE, Productions
 
@@ -20,13 +23,67 @@ cdef class Search:
     cdef Productions rules
     cdef KBestLister lister
 
-    def __init__(self, Chart chart not None):
-        self.chart, self.rules = chart, chart.rules
-        self.lister = KBestLister(chart.graph, chart.rules, chart.watch)
+    cdef CubePruner pruner
+    cdef Budget budget
+    cdef int pop_limit
+    cdef vector[int32_t] distinct
+    cdef vector[int32_t] places  # by target id: its place in `distinct`, or -1 between sentences
+
+    def __init__(self, CubePruner pruner not None, Budget budget, int pop_limit):
+        """With a `budget`, that gives each item its limits. Without, each has `pop_limit`."""
+        if budget is None and pop_limit < 1:
+            raise ValueError("a search needs a budget or a pop limit")
+        self.pruner, self.chart, self.rules = pruner, pruner.chart, pruner.rules
+        self.budget, self.pop_limit = budget, pop_limit
+        self.lister = KBestLister(pruner.graph, pruner.rules, pruner.watch)
+
+    cdef int32_t _search(self, const int32_t* words, const int32_t* copies, int n_words,
+                         bint keeps_losers) except -1 nogil:
+        # The goal's hypothesis.
+        cdef int start
+        cdef size_t item
+        self.chart.start_sentence(words, copies, n_words)
+        self.pruner.start_sentence(keeps_losers)
+        for start in range(n_words - 1, -1, -1):
+            self.chart.parse_from(start)
+            if self.budget is None:
+                self._fill_alike()
+        self.chart.glue()
+        if self.budget is None:
+            self._fill_alike()
+        else:
+            self.budget.share_out(self.chart)
+            for item in range(self.chart.items.size()):
+                self.pruner.fill_next(self.budget.limits[item])
+        return self.pruner.beams.back().first
+
+    cdef int _fill_alike(self) except -1 nogil:
+        # Nothing depends on later items, so the matches need not be kept for the whole sentence.
+        while self.pruner.beams.size() < self.chart.items.size():
+            self.pruner.fill_next(Limits(self.pop_limit, INT32_MAX, INFINITY, INFINITY))
+        self.chart.matches.clear()
+        self.chart.tails.clear()
+        return 0
+
+    cdef int _number_words(self) except -1 nogil:
+        cdef int32_t word
+        cdef size_t i
+        self.distinct.clear()
+        self.places.resize(self.rules.lm_words.size(), -1)
+        for i in range(self.lister.words.size()):
+            word = self.lister.words[i]
+            if self.places[word] < 0:
+                self.places[word] = self.distinct.size()
+                self.distinct.push_back(word)
+            self.lister.words[i] = self.places[word]
+        for word in self.distinct:
+            self.places[word] = -1
+        return 0
 
     def decode(self, vector[int32_t] words, vector[int32_t] copies, vector[int32_t] new_lm_words,
                size_t k, bint unique, poll):
-        """The target words, steps, features and score of each of the `k` best derivations.
+        """The distinct target ids of the `k` best derivations, and of each of those its tokens
+        (which index the ids), its steps, its features and its score.
 
         `copies` are the words as target ids. Ids past the grammar's stand for words that it
         lacks, whose language-model ids are `new_lm_words`. A step is (rule, start, end, tails).
@@ -47,7 +104,7 @@ cdef class Search:
             lister.words.clear()
             lister.steps.clear()
             if words.size():
-                goal = self.chart.parse(words.data(), copies.data(), words.size(), k > 1)
+                goal = self._search(words.data(), copies.data(), words.size(), k > 1)
                 lister.start_sentence(copies.data(), unique and k > 1)
             for rank in range(k if words.size() else 1):
                 if words.size():
@@ -66,7 +123,9 @@ cdef class Search:
                 for i in range(n_features):
                     score += self.rules.weights[i] * values[i]
                 scores.push_back(score)
+            self._number_words()
         return (
+            self.distinct,
             _rows(lister.words, word_ends),
             _rows(lister.steps, step_ends),
             copy_array(features.data(), features.size(), np.float64).reshape(-1, n_features),

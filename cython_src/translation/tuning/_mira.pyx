@@ -1,10 +1,12 @@
 """The inner loop of batch k-best MIRA (Cherry and Foster 2012)."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.metrics._bleu cimport N_STATS, REFERENCE_LENGTH, add_stats, bleu
+from scfg_sampler.translation.metrics._bleu cimport (
+    LENGTH, MATCHES, NGRAMS, ORDER, REFERENCE_LENGTH, add_stats, bleu,
+)
 from scfg_sampler.translation.tuning._pool cimport Pool
 
 import numpy as np
@@ -22,11 +24,13 @@ def epoch(
     const int64_t[::1] order not None,
     const double[::1] rates not None,
     double limit,
+    double few_matches,
 ):
     """Updates the weights at each sentence in `order`, and gives their mean over the updates.
 
-    A candidate's gain is the corpus's BLEU with it in place of its sentence's choice, times the
-    reference length. Unlike a sentence's own BLEU, this has no bias towards short translations.
+    A candidate's gain is what the corpus's BLEU gains, to first order, with it in place of its
+    sentence's choice, times the reference length. Unlike a sentence's own BLEU, this has no bias
+    towards short translations. An order of n-grams counts half if it has only `few_matches`.
     Each feature's step is scaled by its rate, and `limit` is MIRA's C.
     """
     cdef int64_t[::1] chosen = pool.choices(weights)
@@ -35,10 +39,18 @@ def epoch(
     cdef double[::1] mean = result
     cdef vector[double] gaps = vector[double](pool.n_features)
     cdef double scale = totals[<int>REFERENCE_LENGTH], norm, loss, step
-    cdef int64_t[N_STATS] swapped
+    cdef double[ORDER] by_match, by_ngram
+    cdef double shares = 0, length
+    cdef const int32_t* stats
     cdef Pick pick, hope, fear, best
     cdef Py_ssize_t at, sentence, i
     cdef int64_t candidate
+    scale *= bleu(&totals[0])
+    for i in range(ORDER):
+        shares += (totals[MATCHES + i] + 0.5) / (totals[MATCHES + i] + 0.5 + few_matches)
+    for i in range(ORDER):
+        by_match[i] = 1 / (totals[MATCHES + i] + 0.5 + few_matches) / shares
+        by_ngram[i] = by_match[i] * (totals[MATCHES + i] + 0.5) / (totals[NGRAMS + i] + 0.5)
     with nogil:
         for at in range(order.shape[0]):
             sentence = order[at]
@@ -46,11 +58,15 @@ def epoch(
             best.candidate, best.score, best.gain = pool._offsets[sentence], -INFINITY, 0
             hope = fear = best
             for candidate in range(pool._offsets[sentence], pool._offsets[sentence + 1]):
-                for i in range(N_STATS):
-                    swapped[i] = totals[i] + pool.stats_of(candidate)[i]
+                stats = pool.stats_of(candidate)
+                length = max(totals[<int>LENGTH] + stats[<int>LENGTH], 1)
+                pick.gain = min(
+                    1 - (totals[<int>REFERENCE_LENGTH] + stats[<int>REFERENCE_LENGTH]) / length, 0)
+                for i in range(ORDER):
+                    pick.gain += by_match[i] * stats[MATCHES + i] - by_ngram[i] * stats[NGRAMS + i]
+                pick.gain *= scale
                 pick.candidate = candidate
                 pick.score = pool.score(candidate, &weights[0])
-                pick.gain = scale * bleu(swapped)
                 if pick.score > best.score:
                     best = pick
                 if pick.score + pick.gain > hope.score + hope.gain:

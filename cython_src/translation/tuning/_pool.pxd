@@ -13,10 +13,16 @@ cdef class Pool:
     cdef readonly object stats
     cdef readonly Py_ssize_t n_sentences
     cdef readonly Py_ssize_t n_features
+    # For each feature, 1 over the usual size of its deviations from a sentence's mean. That is the
+    # standard deviation if they are normal, but it does not shrink as a feature gets rare.
+    # PassThrough is rare in the pool only because of its weight, and a long step would flip that
+    # weight's sign. A feature that never tells two candidates apart has 0, so it keeps its weight.
+    cdef readonly object units
     cdef const int64_t* _offsets
     cdef const float* _features
     cdef const int32_t* _stats
 
+    cdef object _measure_units(self)
     # The sentence's candidate of highest score, and the first of them in a tie.
     cdef int64_t choose(self, Py_ssize_t sentence, const double* weights) noexcept nogil
 

@@ -1,6 +1,7 @@
 """The candidate translations of a dev set, on which an optimiser tries weights."""
 
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
 
 from scfg_sampler.translation.metrics._bleu cimport N_STATS
@@ -12,15 +13,14 @@ from scfg_sampler.translation.metrics._bleu import corpus_bleu
 
 @cython.final
 cdef class Pool:
-    """Made from each sentence's array of features and array of BLEU statistics."""
+    """Made from the rows of all candidates, and the number that each sentence has."""
 
-    def __init__(self, features, stats):
-        lengths = [len(rows) for rows in features]
-        if not all(lengths) or lengths != [len(rows) for rows in stats]:
+    def __init__(self, features, stats, lengths):
+        if min(lengths, default=0) < 1 or not sum(lengths) == len(features) == len(stats):
             raise ValueError("each sentence needs a candidate, and each candidate its statistics")
         self.offsets = np.cumsum([0, *lengths], dtype=np.int64)
-        self.features = np.ascontiguousarray(np.concatenate(features), np.float32)
-        self.stats = np.concatenate(stats, dtype=np.int32).reshape(len(self.features), N_STATS)
+        self.features = np.ascontiguousarray(features, np.float32)
+        self.stats = np.ascontiguousarray(stats, np.int32).reshape(len(features), N_STATS)
         self.n_sentences = len(lengths)
         self.n_features = self.features.shape[1]
         cdef const int64_t[::1] offset_view = self.offsets
@@ -29,6 +29,31 @@ cdef class Pool:
         self._offsets = &offset_view[0]
         self._features = &feature_view[0, 0]
         self._stats = &stats_view[0, 0]
+        self.units = self._measure_units()
+
+    cdef object _measure_units(self):
+        sums = np.zeros((3, self.n_features))
+        cdef double[:, ::1] view = sums
+        cdef double* mean = &view[0, 0]
+        cdef double* sizes = &view[1, 0]
+        cdef double* squares = &view[2, 0]
+        cdef double share, deviation
+        cdef Py_ssize_t sentence, i
+        cdef int64_t candidate
+        for sentence in range(self.n_sentences):
+            share = 1.0 / (self._offsets[sentence + 1] - self._offsets[sentence])
+            view[0, :] = 0
+            for candidate in range(self._offsets[sentence], self._offsets[sentence + 1]):
+                for i in range(self.n_features):
+                    mean[i] += share * self.features_of(candidate)[i]
+            for candidate in range(self._offsets[sentence], self._offsets[sentence + 1]):
+                for i in range(self.n_features):
+                    deviation = self.features_of(candidate)[i] - mean[i]
+                    sizes[i] += share * fabs(deviation)
+                    squares[i] += share * deviation * deviation
+        varies = sums[2] > 1e-10 * self.n_sentences
+        return np.sqrt(np.pi / 2) * np.divide(
+            sums[1], sums[2], out=np.zeros(self.n_features), where=varies)
 
     def __len__(self):
         return len(self.features)

@@ -25,6 +25,7 @@ from scfg_sampler.grammar.dictionary import read_dictionary
 from scfg_sampler.grammar.hiero import HieroSettings
 from scfg_sampler.pipeline.experiment.data import GivenSet, prepare_data
 from scfg_sampler.pipeline.experiment.ledger import Ledger, Permissions
+from scfg_sampler.pipeline.experiment.progress import OnProgress, Progress
 from scfg_sampler.pipeline.experiment.results import tab_separated
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.experiment.stages import Stages
@@ -35,7 +36,7 @@ from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.inputs import inputs_to_record
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.unaligned import UnalignedText
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.metrics.scoring import compare, score
 from scfg_sampler.translation.metrics.settings import CompareSettings
@@ -65,6 +66,7 @@ def run_experiment(
     ranks: Ranks | None = None,
     overwrite: bool = False,
     on_notice: Callable[[str], None] = lambda message: None,
+    on_progress: OnProgress = lambda done, total, stage: None,
     on_iteration: Callback | None = None,
     on_aligner_sweep: OnSweep | None = None,
     settings: ExperimentSettings | None = None,
@@ -78,8 +80,8 @@ def run_experiment(
     """Builds, tunes and tests each system.
 
     The stages that `out` already holds are reused, if their inputs and settings are the same.
-    Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling.
-    Text is aligned after any sets are held out of it.
+    Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling,
+    the tuning and the decoding. Text is aligned after any sets are held out of it.
     """
     if not isinstance(corpus, Corpus | UnalignedText):
         raise InputError(f"an experiment takes a corpus or unaligned text, not {corpus!r}")
@@ -87,7 +89,8 @@ def run_experiment(
         aligner = aligner or corpus.preparation.aligner
     groups = {"aligner": aligner, "sampling": sampling, "hiero": hiero, "search": search}
     settings = ExperimentSettings.of(settings, {**groups, "tuning": tuning, **options})
-    threads, ranks = n_threads(threads), ranks or Ranks()
+    n_threads(threads)  # checked before any work
+    ranks = ranks or Ranks()
     lm_texts = [lm_texts] if isinstance(lm_texts, str | os.PathLike) else lm_texts
     if lm is not None and (lm_texts or "order" in options):
         raise InputError(
@@ -111,7 +114,8 @@ def run_experiment(
     permissions = Permissions(overwrite, [path for path in inputs if Path(path).exists()])
     folder = ExperimentFolder.numbered() if out is None else ExperimentFolder(out)
     with folder.locked():
-        ledger = Ledger(folder, corpus.digest(), permissions, on_notice)
+        progress = Progress(data, settings, on_progress)
+        ledger = Ledger(folder, corpus.digest(), permissions, on_notice, progress)
         callbacks = on_notice, on_iteration, on_aligner_sweep
         return _run(Stages(ledger, data, settings, ready_lm, entries, threads, ranks, *callbacks))
 
@@ -123,6 +127,7 @@ def _run(stages: Stages) -> Experiment:
         sources, [references] = stages.data.sets[name]
         texts |= {f"held-out/{name}.source": sources, f"held-out/{name}.target": references}
     ledger.claim([*texts, *stages.files()])
+    stages.check_memory()
     done: dict[str, dict[str, Stage]] = {}
     for system in systems[:-1]:
         done[system] = stages.system(system)

@@ -21,6 +21,7 @@ from scfg_sampler.folders.experiment import (
     Facts,
     Stage,
 )
+from scfg_sampler.pipeline.experiment.progress import Progress
 from scfg_sampler.storage.digests import file_digest
 from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.storage.replacement import begin_draft, commit_draft
@@ -70,7 +71,9 @@ class Ledger:
         corpus: str,
         permissions: Permissions,
         on_notice: Callable[[str], None],
+        progress: Progress,
     ) -> None:
+        self.progress = progress
         self.folder, self._corpus = folder, corpus
         self._permissions, self._notice = permissions, on_notice
         self._main, self._draft = _Place.of(folder, corpus), _Place.of(folder.draft, corpus)
@@ -131,12 +134,15 @@ class Ledger:
             stage = place.record.stages.get(name)
             if stage and stage.inputs == inputs and stage.outputs == self._found(paths):
                 self._notice(f"{name}: reused.")
+                self.progress.end(name, was_reused=True)
                 break
         else:
             self._notice(f"{name}: {_reason(self._main.record.stages.get(name), inputs)}")
             if is_in_use:
                 begin_draft(self.folder.path)
+            self.progress.begin(name)
             stage = self._make(place, name, inputs, paths, make)
+            self.progress.end(name, was_reused=False)
         if place is self._draft:
             self._drafted[name] = stage
         return stage

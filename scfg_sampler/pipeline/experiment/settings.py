@@ -11,7 +11,7 @@ from scfg_sampler.grammar.hiero import HieroSettings
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.held_out import MOST_HELD_OUT
-from scfg_sampler.translation.decoder.decoder import SearchOptions
+from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.kneser_ney import DEFAULT_ORDER, MAX_ORDER
 from scfg_sampler.translation.tuning import TuningSettings
 

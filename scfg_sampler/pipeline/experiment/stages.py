@@ -1,10 +1,10 @@
 """The stages of an experiment. Each names its inputs, so a change redoes what depends on it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from scfg_sampler.base.errors import naming_options
 from scfg_sampler.base.options import Options
@@ -16,27 +16,31 @@ from scfg_sampler.corpus.store import load_corpus, save_corpus
 from scfg_sampler.folders.experiment import ALIGNED, HIERO, LM, Facts, Stage, SystemFiles
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.dictionary import Phrase, add_entries
-from scfg_sampler.grammar.hiero import extract_hiero
+from scfg_sampler.grammar.hiero import check_hiero_fits, extract_hiero
 from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import open_grammar, save_grammar
 from scfg_sampler.pipeline.experiment.data import ExperimentData
 from scfg_sampler.pipeline.experiment.ledger import Ledger
+from scfg_sampler.pipeline.experiment.progress import USUAL_PASSES
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.run.job import Callback
 from scfg_sampler.pipeline.run.opening import can_resume
 from scfg_sampler.pipeline.run.sample import sample
 from scfg_sampler.pipeline.run.stored import stored_grammar
+from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.sampling.trace import TraceRow
 from scfg_sampler.storage.digests import digest
 from scfg_sampler.storage.outputs import write_lines
 from scfg_sampler.text.held_out import EvaluationSet
-from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.text.sentences import count_words
 from scfg_sampler.translation.decoder.weights import read_weights, write_weights
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 from scfg_sampler.translation.lm.ngram_model import NgramModel
-from scfg_sampler.translation.tuning import TuningPass, tune
+from scfg_sampler.translation.team import Team, decoding_team
+from scfg_sampler.translation.tuning import TuningPass, tune_on
 
 
 @dataclass
@@ -46,7 +50,7 @@ class Stages:
     settings: ExperimentSettings
     ready_lm: NgramModel | None
     dictionary: list[tuple[Phrase, Phrase]]
-    threads: int
+    threads: int | None
     ranks: Ranks
     notice: Callable[[str], None]
     on_iteration: Callback | None
@@ -67,8 +71,13 @@ class Stages:
         if isinstance(text, Corpus):
             return text
 
+        def on_sweep(done: int, total: int) -> None:
+            self.ledger.progress.advance(done / total)
+            if self.on_aligner_sweep:
+                self.on_aligner_sweep(done, total)
+
         def make() -> None:
-            corpus = align(text, on_sweep=self.on_aligner_sweep, settings=settings)
+            corpus = align(text, on_sweep=on_sweep, settings=settings)
             save_corpus(corpus, self.ledger.path(ALIGNED))
 
         inputs = {"text": text.digest(), **asdict(text.steps), **_named(settings, "align_")}
@@ -94,6 +103,14 @@ class Stages:
                 "order": order,
             }
         return self.ledger.run("lm", inputs, [LM], make).outputs[LM]
+
+    def check_memory(self) -> None:
+        """Refuses a Hiero system that will not fit, unless one has fitted before."""
+        grammar = self.ledger.path(SystemFiles.of(HIERO).grammar)
+        if HIERO in self.settings.systems and not grammar.exists():
+            corpus = self.corpus
+            with naming_options(prefix="hiero_"):
+                check_hiero_fits(corpus, self.settings.hiero)
 
     def system(self, system: str) -> dict[str, Stage]:
         """Makes a system's grammar, tunes it and translates the test set."""
@@ -134,6 +151,13 @@ class Stages:
     def _sample(self, system: str) -> None:
         run, settings = self._run(system), self._sampling(system)
         resume = can_resume(run, self.corpus, settings, self.ranks.size)
+
+        def on_iteration(chain: Chain, row: TraceRow) -> None:
+            # The grammar, which comes after the sweeps, takes about as long as 30 of them.
+            self.ledger.progress.advance(row.iteration / (settings.iters + 30))
+            if self.on_iteration:
+                self.on_iteration(chain, row)
+
         try:
             sample(
                 self.corpus,
@@ -141,7 +165,7 @@ class Stages:
                 resume=resume,
                 overwrite=not resume,
                 ranks=self.ranks,
-                on_iteration=self.on_iteration,
+                on_iteration=on_iteration,
                 settings=settings,
             )
         except Stopped as stop:
@@ -169,28 +193,36 @@ class Stages:
             )
 
         dev, files = self.data.sets["dev"], SystemFiles.of(system)
-        decoder = self._decoder(system, dev, None)
-        tuning = tune(
-            decoder, *dev, threads=self.threads, on_pass=report, settings=self.settings.tuning
-        )
+        with self._team(system, dev, USUAL_PASSES) as team:
+            tuning = tune_on(team, *dev, self.settings.tuning, report)
+            self.notice(f"  {tuning}")
+            translations = team.translate_all(dev.sources)
         write_weights(tuning.weights, self.ledger.path(files.weights))
-        self._translate(decoder, dev, self.ledger.path(files.dev))
+        write_lines(self.ledger.path(files.dev), translations)
         return {"bleu_by_pass": [each.bleu for each in tuning.passes]}
 
     def _test(self, system: str) -> None:
         test, files = self.data.sets["test"], SystemFiles.of(system)
-        decoder = self._decoder(system, test, read_weights(self.ledger.path(files.weights)))
-        self._translate(decoder, test, self.ledger.path(files.test))
+        with self._team(system, test, 1) as team:
+            team.decoder.set_weights(read_weights(self.ledger.path(files.weights)))
+            translations = team.translate_all(test.sources)
+        write_lines(self.ledger.path(files.test), translations)
 
-    def _decoder(
-        self, system: str, data: EvaluationSet, weights: dict[str, float] | None
-    ) -> Decoder:
+    @contextmanager
+    def _team(self, system: str, data: EvaluationSet, n_passes: int) -> Iterator[Team]:
+        """All the ranks, ready to decode `data` about `n_passes` times."""
+        n_words, n_done = n_passes * count_words(data.sources), 0
+
+        def on_words(n_more: int) -> None:
+            nonlocal n_done
+            n_done += n_more
+            self.ledger.progress.advance(n_done / n_words)
+
         grammar = open_grammar(self.ledger.path(SystemFiles.of(system).grammar))
-        grammar = filter_rules(grammar, data.sources)
-        return Decoder(grammar, read_arpa(self.ledger.path(LM)), weights, self.settings.search)
-
-    def _translate(self, decoder: Decoder, data: EvaluationSet, path: Path) -> None:
-        write_lines(path, list(decoder.translate_all(data.sources, self.threads)))
+        grammar, lm = filter_rules(grammar, data.sources), read_arpa(self.ledger.path(LM))
+        with decoding_team(self.ranks, grammar, lm, self.threads, on_words) as team:
+            team.decoder.options = self.settings.search
+            yield team
 
 
 def _named(settings: Options, prefix: str) -> Facts:

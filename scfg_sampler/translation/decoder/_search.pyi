@@ -3,13 +3,14 @@ from typing import final
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats
-from scfg_sampler.translation.decoder._chart import Chart
+from scfg_sampler.translation.decoder._budget import Budget
+from scfg_sampler.translation.decoder._cube import CubePruner
 
 COPY: int
 
 @final
 class Search:
-    def __init__(self, chart: Chart) -> None: ...
+    def __init__(self, pruner: CubePruner, budget: Budget | None, pop_limit: int) -> None: ...
     def decode(
         self,
         words: list[int],
@@ -18,4 +19,4 @@ class Search:
         k: int,
         unique: bool,
         poll: Callable[[], None],
-    ) -> tuple[Sequences, Sequences, Floats, Floats]: ...
+    ) -> tuple[list[int], Sequences, Sequences, Floats, Floats]: ...

@@ -1,13 +1,11 @@
 """The chart decoder."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextvars import ContextVar
-from dataclasses import dataclass
-from itertools import pairwise
 from operator import index
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, TypeVar, Unpack
 
 import numpy as np
 
@@ -18,39 +16,22 @@ from scfg_sampler.base.checks import check_many, check_type
 from scfg_sampler.base.errors import check_range, option
 from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.base.memory import explaining_memory
-from scfg_sampler.base.options import Options, declare, takes
+from scfg_sampler.base.options import takes
 from scfg_sampler.base.threads import map_in_order, n_threads
-from scfg_sampler.grammar.decoding import OWN_FEATURES, SPAN_LIMIT, check_weights, model_features
+from scfg_sampler.grammar.decoding import OWN_FEATURES, check_weights, model_features
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
+from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.text.steps import TextSteps
-from scfg_sampler.translation.decoder._chart import Chart
-from scfg_sampler.translation.decoder._productions import Productions
-from scfg_sampler.translation.decoder._rule_trie import RuleTrie
 from scfg_sampler.translation.decoder._search import Search
 from scfg_sampler.translation.decoder.kbest import KBest
-from scfg_sampler.translation.decoder.unary import rank_labels
+from scfg_sampler.translation.decoder.search import SearchOptions, SearchTables
 from scfg_sampler.translation.decoder.weights import default_weights
-from scfg_sampler.translation.lm._language_model import LanguageModel
-from scfg_sampler.translation.lm.ngram_model import SPECIAL_WORDS, NgramModel, Ngrams
+from scfg_sampler.translation.lm.ngram_model import NgramModel
 
-MAX_WORDS = 2000
-"""A longer line is translated in parts of this length, which bounds the memory."""
-MAX_POP_LIMIT = 10**6
+Extra = TypeVar("Extra")
+Result = TypeVar("Result")
 
-# Within `decode_all`: set once no more results are wanted. Ctrl-C reaches only the main thread.
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
-
-
-@dataclass(frozen=True)
-class SearchOptions(Options):
-    """The options of the decoder's search."""
-
-    pop_limit: int = declare(
-        200, "candidates taken for each span and label", within=(1, MAX_POP_LIMIT)
-    )
-    span_limit: int = declare(
-        SPAN_LIMIT, "the most source words under one rule of the grammar", within=(1, MAX_WORDS)
-    )
 
 
 class _Setup(NamedTuple):
@@ -92,24 +73,20 @@ class Decoder:
         options = SearchOptions.of(options, limits)
         check_grammar(grammar)
         self._grammar, self._feature_names = grammar, model_features(grammar.feature_names)
-        self._has_lm, self._has_warned = lm is not None, False
+        self._has_warned = False
         if weights is None:
-            weights = default_weights(grammar.feature_names, self._has_lm)
+            weights = default_weights(grammar.feature_names, lm is not None)
         self._setup = _Setup(self._vector(weights), options, threading.local())
         # A grammar may use one of the decoder's own names, and then the two values add up.
         names = np.array([*grammar.feature_names, *OWN_FEATURES])
         self._sum_by_name = (names[:, None] == np.array(self.feature_names)).astype(np.float64)
         with explaining_memory("loading the decoder", "Use a smaller grammar or language model"):
-            self._trie = RuleTrie(grammar)
-            self._lm = LanguageModel(lm or _indifferent_model())
+            self._tables = SearchTables(grammar, lm)
+        self.n_cyclic_rules = self._tables.n_cyclic_rules
         # A copy, since the search relies on its length.
         self._target_words = list(grammar.target_words)
         self._source_ids = {word: i for i, word in enumerate(grammar.source_words)}
         self._target_ids = {word: i for i, word in enumerate(self._target_words)}
-        self._lm_words = np.fromiter(map(self._lm_word, self._target_words), np.int32)
-        labels = list(dict.fromkeys((*grammar.labels, "X")))
-        self._copy_label = labels.index("X")
-        self._label_ranks, self.n_cyclic_rules = rank_labels(grammar, len(labels))
 
     @property
     def grammar(self) -> Grammar:
@@ -165,20 +142,33 @@ class Decoder:
     ) -> Iterator[KBest]:
         """`decode` for each sentence, in order. `threads` (all cores) changes no result."""
         check_many("sentences", sentences)
+        jobs = ((sentence, None) for sentence in sentences)
+        return self.map(lambda best, _: best, jobs, k, unique, threads)
+
+    def map(
+        self,
+        function: Callable[[KBest, Extra], Result],
+        jobs: Iterable[tuple[str, Extra]],
+        k: int = 1,
+        unique: bool = False,
+        threads: int | None = None,
+    ) -> Iterator[Result]:
+        """As `decode_all`, and each thread calls `function` on a list and its sentence's extra."""
         k, is_abandoned = _checked_k(k), threading.Event()
 
-        def decode(sentence: str) -> KBest:
+        def work(job: tuple[str, Extra]) -> Result:
             token = _abandoned.set(is_abandoned)
             try:
-                return self.decode(sentence, k, unique)
+                return function(self.decode(job[0], k, unique), job[1])
             finally:
                 _abandoned.reset(token)
 
-        return map_in_order(decode, iter(sentences), n_threads(threads), is_abandoned.set)
+        return map_in_order(work, jobs, n_threads(threads), is_abandoned.set)
 
     def _decode_in_parts(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
         if len(words) <= MAX_WORDS:
             return self._decode(setup, words, k, unique)
+        # A longer line is translated in parts, which bounds the memory.
         starts = range(0, len(words), MAX_WORDS)
         parts = [self._decode(setup, words[i : i + MAX_WORDS], 1, False) for i in starts]
         steps = np.concatenate(
@@ -187,9 +177,11 @@ class Decoder:
                 for start, part in zip(starts, parts, strict=True)
             ]
         )
+        spelled = [part.words[token] for part in parts for token in part.tokens[0]]
         return KBest(
             words,
-            [" ".join(part.texts[0] for part in parts if part.texts[0])],
+            spelled,
+            Sequences(np.arange(len(spelled)), [0, len(spelled)]),
             np.sum([part.features for part in parts], axis=0),
             np.sum([part.scores for part in parts], axis=0),
             self.grammar,
@@ -202,19 +194,19 @@ class Decoder:
         new_ids = {word: i for i, word in enumerate(new, n_known)}
         # It is put back only on success, since an exception leaves it in mid-search.
         search = vars(setup.searches).pop("search", None) or self._new_search(setup)
-        texts, steps, features, scores = search.decode(
+        ids, tokens, steps, features, scores = search.decode(
             [self._source_ids.get(word, -1) for word in words],
             [new_ids[word] if word in new_ids else self._target_ids[word] for word in words],
-            [self._lm_word(word) for word in new],
+            [self._tables.lm_word(word) for word in new],
             k,
             unique,
             _poll,
         )
         setup.searches.search = search
-        spelled = [known[i] if i < n_known else new[i - n_known] for i in texts.values.tolist()]
         return KBest(
             words,
-            [" ".join(spelled[start:end]) for start, end in pairwise(texts.offsets.tolist())],
+            [known[i] if i < n_known else new[i - n_known] for i in ids],
+            tokens,
             np.einsum("kf,fn->kn", features, self._sum_by_name),
             scores,
             self.grammar,
@@ -223,15 +215,11 @@ class Decoder:
 
     def _new_search(self, setup: _Setup) -> Search:
         weights = np.einsum("fn,n->f", self._sum_by_name, setup.weights)
-        rules = Productions(self.grammar, self._trie, self._lm, self._lm_words, weights)
-        return Search(Chart(rules, setup.options, self._label_ranks, self._copy_label))
+        return self._tables.new_search(weights, setup.options)
 
     def _vector(self, weights: Mapping[str, float]) -> Floats:
         check_weights(weights, self.feature_names)
         return np.array([weights.get(name, 0) for name in self.feature_names], np.float64)
-
-    def _lm_word(self, word: str) -> int:
-        return self._lm.word_id(word) if self._has_lm else len(SPECIAL_WORDS)
 
 
 def _poll() -> None:
@@ -242,10 +230,3 @@ def _poll() -> None:
 def _checked_k(k: int) -> int:
     check_range(option("k", as_flag="--kbest"), index(k), 1, 10**7)
     return index(k)
-
-
-def _indifferent_model() -> NgramModel:
-    """Stands in for no model: every word is its one ordinary word, and has probability 1."""
-    words = [*SPECIAL_WORDS, "word"]
-    zeros = np.zeros(len(words), np.float32)
-    return NgramModel(words, [Ngrams(np.arange(len(words), dtype=np.int32)[:, None], zeros, zeros)])

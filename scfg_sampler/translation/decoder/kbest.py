@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from scfg_sampler.base._sequences import Sequences
@@ -25,13 +26,22 @@ class KBest:
     """The best derivations of `source`, best first. There is always at least one."""
 
     source: list[str]
-    texts: list[str]
+    words: list[str] = field(repr=False)
+    tokens: Sequences = field(repr=False)
+    """For each text, its words as indices into `words`."""
     features: Floats
     """A row for each text, a column for each of the decoder's `feature_names`."""
     scores: Floats
     grammar: Grammar = field(repr=False)
     steps: Sequences = field(repr=False)
     """For each text, its rules top-down, as (rule, start, end, number of tails)."""
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [self.text(rank) for rank in range(len(self.tokens))]
+
+    def text(self, rank: int) -> str:
+        return " ".join(map(self.words.__getitem__, self.tokens[rank]))
 
     def derivation(self, rank: int = 0) -> list[RuleTree]:
         """The derivation of that rank: a tree for each phrase that glue joined, left to right."""

@@ -19,12 +19,14 @@ from scfg_sampler.translation.tuning.candidates import (
     MATCHES,
     NGRAMS,
     REFERENCE_LENGTH,
-    inverse_spreads,
 )
 
 Optimiser = Callable[[Pool, Floats, np.random.Generator], Floats]
 
 _LENGTH_RATIO = 0.995
+_FEW_MATCHES = 1000
+"""With fewer, an order of n-grams is mostly luck. On a small dev set the longer orders are so."""
+_TENTH = 0.25
 _NOISE = 0.5  # BLEU points
 
 
@@ -32,10 +34,10 @@ def mira(
     pool: Pool, weights: Floats, rng: np.random.Generator, n_epochs: int = 20, limit: float = 0.02
 ) -> Floats:
     """Batch k-best MIRA (Cherry and Foster 2012)."""
-    units = inverse_spreads(pool)
+    units = pool.units
     weights = weights / _size(weights, units)  # MIRA's margins, unlike a decoder, depend on scale
     means = [
-        epoch(pool, weights, rng.permutation(pool.n_sentences), units**2, limit)
+        epoch(pool, weights, rng.permutation(pool.n_sentences), units**2, limit, _FEW_MATCHES)
         for _ in range(n_epochs)
     ]
     averaged: Floats = np.mean(means[n_epochs // 2 :], axis=0)
@@ -44,7 +46,7 @@ def mira(
 
 def mert(pool: Pool, weights: Floats, rng: np.random.Generator, n_starts: int = 4) -> Floats:
     """MERT (Och 2003) along the axes and random directions, from the weights and near them."""
-    units = inverse_spreads(pool)
+    units = pool.units
     size = _size(weights, units)
     starts = weights + 0.25 * size * units * rng.uniform(-1, 1, (n_starts, len(units)))
     starts[0] = weights
@@ -85,7 +87,7 @@ def pro(
         gaps.append(
             (pool.features[a[kept]] - pool.features[b[kept]]) * np.sign(margins[kept, None])
         )
-    units = inverse_spreads(pool)
+    units = pool.units
     return weights + units * _logistic_step(np.concatenate(gaps), weights, units)
 
 
@@ -127,14 +129,14 @@ def _logistic_step(gaps: Floats, weights: Floats, units: Floats, prior: float = 
 
 def move_towards(pool: Pool, weights: Floats, target: Floats, share: float) -> Floats:
     """Goes a share of the way to `target`, which is first brought to the scale of `weights`."""
-    units = inverse_spreads(pool)
+    units = pool.units
     target = target * (_size(weights, units) / _size(target, units))
     return np.where(units > 0, weights + share * (target - weights), weights)
 
 
 def relative_size(pool: Pool, move: Floats, weights: Floats) -> float:
     """How much a move changes the candidates' scores, against their spread. Never 0."""
-    units = inverse_spreads(pool)
+    units = pool.units
     return _size(move, units) / _size(weights, units)
 
 
@@ -144,7 +146,7 @@ def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
     BLEU's own peak along that line is mostly noise, and does worse on other sentences. It is
     taken only if it is clearly higher, as when the pool has no good candidates of that length.
     """
-    units = inverse_spreads(pool)
+    units = pool.units
     direction, reach = np.diag(units)[feature], _size(weights, units)
 
     def is_short(step: float) -> bool:
@@ -160,6 +162,15 @@ def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
     is_found = 0 < first_short < len(steps) and pool.bleu(balanced) > peak - _NOISE
     fitted: Floats = balanced if is_found else weights + step * direction
     return fitted
+
+
+def shortening(pool: Pool, weights: Floats, feature: int) -> Floats:
+    """A change of the word penalty that takes about a tenth off a translation's length."""
+    units = pool.units.copy()
+    # If each sentence's candidates are of one length, the unit is the penalty of one word.
+    units[feature] = units[feature] or np.log(10)
+    step: Floats = np.diag(units)[feature] * _size(weights, units) * _TENTH
+    return step
 
 
 METHODS: dict[str, Optimiser] = {"mira": mira, "mert": mert, "pro": pro}
