@@ -32,6 +32,7 @@ _MOST_SYMBOLS = 99
 """cdec reads no nonterminal past [X,99], and no sentence is likely to match a longer rule."""
 _LEAST_PEAK_BYTES = 135  # for each rule, while it is scored
 _FORECAST_PAIRS, _POWER_FALL = 100, 0.03
+_DOUBT = 1.6  # the real peak may be this many times the forecast
 _ROUNDING = 1e-9  # of a sum of fractional counts
 
 
@@ -119,15 +120,23 @@ def extract_hiero(
     return grammar
 
 
-def check_hiero_fits(corpus: Corpus, settings: HieroSettings) -> None:
-    """Refuses, in a small share of the time, an extraction that would run out of memory."""
+def check_hiero_fits(corpus: Corpus, settings: HieroSettings) -> list[str]:
+    """Refuses, in a small share of the time, an extraction that would run out of memory.
+
+    It returns a note if the forecast is too close to tell.
+    """
     memory = available_memory()
-    if (n_rules := forecast_rules(corpus, settings, memory // _LEAST_PEAK_BYTES)) is not None:
-        raise InputError(
-            f"Hiero would have about {n_rules / 1e6:,.0f} million rules, which need "
-            f"{n_rules * _LEAST_PEAK_BYTES / 1e9:.1f} GB or more, and this process may use "
-            f"{memory / 1e9:.1f} GB. {_remedy(settings)}."
-        )
+    n_rules = forecast_rules(corpus, settings, int(memory / _LEAST_PEAK_BYTES / _DOUBT))
+    if n_rules is None:
+        return []
+    forecast = (
+        f"Hiero would have about {n_rules / 1e6:,.0f} million rules, which need "
+        f"{n_rules * _LEAST_PEAK_BYTES / 1e9:.1f} GB or more, and this process may use "
+        f"{memory / 1e9:.1f} GB. {_remedy(settings)}."
+    )
+    if n_rules * _LEAST_PEAK_BYTES > memory:
+        raise InputError(forecast)
+    return [f"Memory may run out: {forecast}"]
 
 
 def forecast_rules(corpus: Corpus, settings: HieroSettings, limit: int) -> float | None:
@@ -147,7 +156,8 @@ def forecast_rules(corpus: Corpus, settings: HieroSettings, limit: int) -> float
         return None
     n_small, n_large = (max(len(corpus) // share, 1) for share in (96, 24))
     small, large = count(n_small), count(n_large)
-    power = log(large / small) / log(n_large / n_small) if n_large > n_small else 1
+    is_measured = n_large > n_small and large < limit  # counting stops at the limit
+    power = log(large / small) / log(n_large / n_small) if is_measured else 1
     # The power falls as the corpus grows.
     n_rules: float = large * (len(corpus) / n_large) ** (min(power, 1) - _POWER_FALL)
     return n_rules if n_rules > limit else None

@@ -221,7 +221,13 @@ def test_a_hiero_that_will_not_fit_is_refused_before_any_sampling(tmp_path, monk
         run(tmp_path, corpus)
     assert not (tmp_path / "type").exists()
     monkeypatch.setattr(hiero, "available_memory", lambda: 3 * n_bytes)
-    hiero.check_hiero_fits(corpus, hiero.HieroSettings())
+    assert hiero.check_hiero_fits(corpus, hiero.HieroSettings()) == []
+    assert hiero.forecast_rules(corpus, hiero.HieroSettings(), 100) > 100
+    n_rules = hiero.forecast_rules(corpus, hiero.HieroSettings(), len(extract_hiero(corpus)) // 2)
+    forecast = n_rules * hiero._LEAST_PEAK_BYTES
+    monkeypatch.setattr(hiero, "available_memory", lambda: int(1.2 * forecast))
+    [note] = hiero.check_hiero_fits(corpus, hiero.HieroSettings())
+    assert note.startswith("Memory may run out")
 
 
 def test_a_ready_language_model_of_the_held_out_sentences_is_refused(tmp_path):

@@ -110,7 +110,8 @@ class Stages:
         if HIERO in self.settings.systems and not grammar.exists():
             corpus = self.corpus
             with naming_options(prefix="hiero_"):
-                check_hiero_fits(corpus, self.settings.hiero)
+                for note in check_hiero_fits(corpus, self.settings.hiero):
+                    self.notice(note)
 
     def system(self, system: str) -> dict[str, Stage]:
         """Makes a system's grammar, tunes it and translates the test set."""
