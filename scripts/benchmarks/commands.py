@@ -56,11 +56,11 @@ STAGES = {
     "lm": ("lm e --out lm", "write_arpa(estimate_lm('e'), 'lm')"),
     "translate": (
         f"translate {MODEL}",
-        f"list({DECODER}.decode_all(read_sentences('dev.f')))",
+        f"list({DECODER}.decode_all(read_sentences('dev.f'), threads=1))",
     ),
     "tune": (
         f"tune {MODEL} --dev dev.f dev.e --passes 3",
-        f"tune({DECODER}, read_sentences('dev.f'), [read_sentences('dev.e')], passes=3)",
+        f"tune({DECODER}, read_sentences('dev.f'), [read_sentences('dev.e')], passes=3, threads=1)",
     ),
     "score": (
         "score tenth.system -r tenth.e",
