@@ -11,10 +11,15 @@ _PROC = Path("/proc/self")
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
+def core_mask() -> set[int]:
+    """The cores that this process may run on."""
+    has_mask = hasattr(os, "sched_getaffinity")
+    return os.sched_getaffinity(0) if has_mask else set(range(os.cpu_count() or 1))
+
+
 def available_cores() -> int:
     """The fewest that the machine, the affinity mask, a cgroup's quota and Slurm allow."""
-    has_mask = hasattr(os, "sched_getaffinity")
-    limits = [len(os.sched_getaffinity(0)) if has_mask else os.cpu_count() or 1, _slurm_cores()]
+    limits = [len(core_mask()), _slurm_cores()]
     for group in _cgroups("cpu"):
         quota = _numbers(group / "cpu.max") or [
             *_numbers(group / "cpu.cfs_quota_us"),

@@ -1,12 +1,11 @@
 """Decoding on several ranks: rank 0 has the decoder, and each other rank a copy of it."""
 
-import os
 import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from scfg_sampler.base.resources import available_cores
+from scfg_sampler.base.resources import available_cores, core_mask
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.text.sentences import count_words
@@ -105,8 +104,7 @@ def _assist(ranks: Ranks) -> None:
 
 def _own_cores(ranks: Ranks) -> int:
     """Ranks that may run on the same cores divide them."""
-    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    place = platform.node(), cores
+    place = platform.node(), core_mask()
     return max(available_cores() // ranks.all_gather(place).count(place), 1)
 
 

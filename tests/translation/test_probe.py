@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length, length_ratio
+from scfg_sampler.translation.tuning.candidates import length_ratio
+from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length
 
 
 def stats_of(length, reference_length=1000):

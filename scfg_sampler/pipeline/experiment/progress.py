@@ -13,7 +13,9 @@ OnProgress = Callable[[float, float, str], object]
 
 # Microseconds on one core, for a word of the corpus or of the text that is decoded. Only their
 # ratios matter, since the time left is worked out from the time so far.
-_ALIGN, _LM, _SWEEP, _SMALL_GRAMMAR, _HIERO, _DECODE = 40, 0.5, 0.2, 6, 30, 150
+_ALIGN, _LM, _SWEEP, _HIERO, _DECODE = 40, 0.5, 0.2, 30, 150
+GRAMMAR_SWEEPS = 30
+"""The small grammar, which comes after the sweeps, takes about as long as this many of them."""
 USUAL_PASSES = 4
 """The words that tuning decodes, in dev sets: its narrower passes, and one in full."""
 
@@ -31,8 +33,8 @@ class Progress:
             if system == HIERO:
                 self._costs[f"{system}/grammar"] = _HIERO * n_words
             else:
-                sweeps = _SWEEP * settings.sampling.iters
-                self._costs[f"{system}/sample"] = (sweeps + _SMALL_GRAMMAR) * n_words
+                sweeps = settings.sampling.iters + GRAMMAR_SWEEPS
+                self._costs[f"{system}/sample"] = _SWEEP * sweeps * n_words
             self._costs[f"{system}/tune"] = _DECODE * n_dev * USUAL_PASSES
             self._costs[f"{system}/test"] = _DECODE * n_test
         self._report, self._done, self._stage = on_progress, 0.0, ""

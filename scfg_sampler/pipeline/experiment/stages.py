@@ -21,7 +21,7 @@ from scfg_sampler.grammar.selection import filter_rules, limit_rules
 from scfg_sampler.grammar.store import open_grammar, save_grammar
 from scfg_sampler.pipeline.experiment.data import ExperimentData
 from scfg_sampler.pipeline.experiment.ledger import Ledger
-from scfg_sampler.pipeline.experiment.progress import USUAL_PASSES
+from scfg_sampler.pipeline.experiment.progress import GRAMMAR_SWEEPS, USUAL_PASSES
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.run.job import Callback
 from scfg_sampler.pipeline.run.opening import can_resume
@@ -154,8 +154,7 @@ class Stages:
         resume = can_resume(run, self.corpus, settings, self.ranks.size)
 
         def on_iteration(chain: Chain, row: TraceRow) -> None:
-            # The grammar, which comes after the sweeps, takes about as long as 30 of them.
-            self.ledger.progress.advance(row.iteration / (settings.iters + 30))
+            self.ledger.progress.advance(row.iteration / (settings.iters + GRAMMAR_SWEEPS))
             if self.on_iteration:
                 self.on_iteration(chain, row)
 

@@ -16,6 +16,11 @@ LENGTH, REFERENCE_LENGTH, MATCHES, NGRAMS = 0, 1, slice(2, 6), slice(6, 10)
 _N_STATS = 10
 
 
+def length_ratio(stats: Ids) -> float:
+    totals = stats.sum(axis=0)
+    return float(totals[LENGTH] / max(totals[REFERENCE_LENGTH], 1))
+
+
 class ScoredList(NamedTuple):
     """What tuning needs of a sentence's k-best list."""
 

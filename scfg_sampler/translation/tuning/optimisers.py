@@ -19,6 +19,7 @@ from scfg_sampler.translation.tuning.candidates import (
     MATCHES,
     NGRAMS,
     REFERENCE_LENGTH,
+    length_ratio,
 )
 
 Optimiser = Callable[[Pool, Floats, np.random.Generator], Floats]
@@ -150,8 +151,7 @@ def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
     direction, reach = np.diag(units)[feature], _size(weights, units)
 
     def is_short(step: float) -> bool:
-        totals = pool.stats[pool.choices(weights + step * direction)].sum(axis=0)
-        return bool(totals[LENGTH] < _LENGTH_RATIO * totals[REFERENCE_LENGTH])
+        return length_ratio(pool.stats[pool.choices(weights + step * direction)]) < _LENGTH_RATIO
 
     # The penalty is negative, so a higher weight shortens. Of the steps that are not short, the
     # last is taken.

@@ -10,7 +10,7 @@ from math import log
 import numpy as np
 
 from scfg_sampler.base.arrays import Floats, Ids, Integers
-from scfg_sampler.translation.tuning.candidates import LENGTH, REFERENCE_LENGTH
+from scfg_sampler.translation.tuning.candidates import REFERENCE_LENGTH, length_ratio
 
 _WORDS = 2000
 """Of references. Their length then follows that of the whole dev set to about 1%."""
@@ -22,11 +22,6 @@ def choose_probes(stats: Ids) -> Integers:
     """Sentences from all over the dev set, given a row of statistics for each."""
     usable = np.flatnonzero(stats[:, REFERENCE_LENGTH])
     return usable[:: max(int(stats[:, REFERENCE_LENGTH].sum()) // _WORDS, 1)]
-
-
-def length_ratio(stats: Ids) -> float:
-    totals = stats.sum(axis=0)
-    return float(totals[LENGTH] / max(totals[REFERENCE_LENGTH], 1))
 
 
 def fit_real_length(

@@ -19,6 +19,7 @@ from scfg_sampler.translation.team import Team
 from scfg_sampler.translation.tuning._pool import Pool
 from scfg_sampler.translation.tuning.candidates import (
     Candidates,
+    length_ratio,
     score_list,
 )
 from scfg_sampler.translation.tuning.optimisers import (
@@ -28,7 +29,7 @@ from scfg_sampler.translation.tuning.optimisers import (
     relative_size,
     shortening,
 )
-from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length, length_ratio
+from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length
 
 STEP = 0.5
 """How far a pass moves towards the optimiser's weights. A pool tells little of weights far from
