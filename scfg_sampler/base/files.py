@@ -29,34 +29,70 @@ class TextFile:
     sha256: str
 
 
+@dataclass(frozen=True)
+class BinaryFile:
+    """A file's bytes once unpacked, and the SHA-256 of the file as it is stored."""
+
+    name: str
+    data: bytes
+    sha256: str
+
+
 def read_text(path: PathLike, encoding: str | None = "utf-8") -> TextFile:
     """Reads a plain or compressed file, or a pipe.
 
     An `encoding` of None is UTF-8, for a kind of file whose encoding the user cannot choose.
     """
+    return as_text(read_binary(path), encoding)
+
+
+def read_binary(path: PathLike) -> BinaryFile:
+    """Reads a plain or compressed file, or a pipe, for a format that may name its own encoding."""
     name = os.fspath(path)
     with open_input(path) as file:
         stored = file.read()
     with _unpacking(io.BytesIO(stored), name) as stream:
-        data = stream.read()
+        return BinaryFile(name, stream.read(), hashlib.sha256(stored).hexdigest())
+
+
+def as_text(file: BinaryFile, encoding: str | None) -> TextFile:
+    or_else = f", or name its encoding with {option('encoding')}" if encoding else ""
+    text = decoded(file, encoding or "utf-8", f"Save it as UTF-8{or_else}.")
+    return TextFile(file.name, without_byte_order_marks(text.encode()), file.sha256)
+
+
+def decoded(file: BinaryFile, encoding: str, remedy: str) -> str:
+    """The text with any byte-order marks. `remedy` is for a file that is in another encoding."""
     try:
-        text = data.decode(encoding or "utf-8")
+        text = file.data.decode(encoding)
     except LookupError:
         raise InputError(
             f"{option('encoding', encoding)} is unknown: try utf-8 or latin-1"
         ) from None
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        or_else = f", or name its encoding with {option('encoding')}" if encoding else ""
+        line = file.data.count(b"\n", 0, error.start) + 1
         raise InputError(
-            f"{name}, line {line}: the text is not {encoding or 'utf-8'} "
-            f"(byte 0x{data[error.start]:02X}). Save it as UTF-8{or_else}."
+            f"{file.name}, line {line}: the text is not {encoding} "
+            f"(byte 0x{file.data[error.start]:02X}). {remedy}"
         ) from None
+    if _is_full_of_nuls(text):
+        raise InputError(
+            f"{file.name}, line 1: the text is full of NULs, so it is not {encoding} but perhaps "
+            f"utf-16-le or utf-16-be. {remedy}"
+        )
     if "\n" not in text and "\r" in text.strip():
-        raise lone_returns(name)
-    return TextFile(
-        name, without_byte_order_marks(text.encode()), hashlib.sha256(stored).hexdigest()
-    )
+        raise lone_returns(file.name)
+    return text
+
+
+def _is_full_of_nuls(text: str) -> bool:
+    """Whether it is UTF-16 or UTF-32 read a byte at a time. A stray NUL is part of a word."""
+    if "\0" not in text:
+        return False
+    # In any script, one half of each newline and of each space is a NUL.
+    n_breaks = text.count("\n") + text.count(" ")
+    n_wide = max(text.count("\n\0") + text.count(" \0"), text.count("\0\n") + text.count("\0 "))
+    return text.count("\0") > 1 and (2 * n_wide > n_breaks or 3 * text.count("\0") > len(text))
 
 
 def read_blocks(path: PathLike) -> Generator[bytes, None, None]:
@@ -70,7 +106,8 @@ def read_blocks(path: PathLike) -> Generator[bytes, None, None]:
         block = next_block()
         if b"\n" not in block and b"\r" in block.strip():
             raise lone_returns(name)
-        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        has_mark = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if has_mark or _is_full_of_nuls(block.decode("latin-1")):
             raise InputError(f"{name}, line 1: the text is UTF-16. Save it as UTF-8.")
         while block:
             yield block if block.endswith(b"\n") else block + b"\n"
