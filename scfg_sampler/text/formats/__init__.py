@@ -1,0 +1,1 @@
+"""Files of raw translations: `pairs` reads tables, memories and catalogues, and `drafts` fills."""
