@@ -2,7 +2,11 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
+
+from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import TextFile
 from scfg_sampler.corpus.formats.parallel import ParallelText
@@ -10,12 +14,10 @@ from scfg_sampler.corpus.formats.triples import is_a3, parse_a3, parse_comtrans
 from scfg_sampler.corpus.links import WrittenLinks
 from scfg_sampler.text._tokens import split_tokens
 from scfg_sampler.text.columns import Column, line_error
+from scfg_sampler.text.formats.rows import BARS, Rows, barred_rows, tabbed_rows
 
-# ||| as a token. With the literal first, the search skips straight to it.
-_BARS = re.compile(rb"\|\|\|(?<!\S\|\|\|)(?!\S)")
 _LINKS = re.compile(rb"(?:\s*+\d++[-?pP]\d++)++\s*+")
 _NAACL_LINK = re.compile(rb"(?:\s*+\d++){3}(?:\s++[SP])?(?:\s++[\d.]++)?\s*+")
-_QUOTED = re.compile(rb'\s*+"((?:[^"]++|"")*+)"\s*+')
 _FIELDS = ("source", "target", "links")
 
 
@@ -35,18 +37,21 @@ def parse_bitext(text: TextFile) -> ParallelText:
         )
     if _most_match(_LINKS, lines[2::3]):
         return parse_comtrans(text)
-    n_barred = sum(_BARS.search(line) is not None for line in lines)
+    n_barred = sum(BARS.search(line) is not None for line in lines)
     n_tabbed = sum(b"\t" in line for line in lines)
     if not n_barred and not n_tabbed:
         raise line_error(
             text.name,
             0,
             "expected 'source ||| target ||| links', with a space on each side of |||, or the "
-            "same with tabs, or a comtrans or GIZA++ A3 file.",
+            "same with tabs, or a comtrans or GIZA++ A3 file. "
+            f"For CSV, JSON Lines or a translation memory, give {option('raw', True)}.",
         )
     if n_barred >= n_tabbed:
-        return _from_fields(text.name, list(map(_BARS.split, lines)), " ||| ")
-    return _from_fields(text.name, _unquoted([line.split(b"\t") for line in lines]), "<tab>")
+        return _from_fields(text.name, barred_rows(lines), " ||| ")
+    rows = tabbed_rows(lines)
+    _refuse_other_columns(text.name, rows)
+    return _from_fields(text.name, rows, "<tab>")
 
 
 def _most_match(pattern: re.Pattern[bytes], lines: list[bytes]) -> bool:
@@ -54,39 +59,67 @@ def _most_match(pattern: re.Pattern[bytes], lines: list[bytes]) -> bool:
     return 2 * sum(map(bool, map(pattern.fullmatch, filled))) > len(filled)
 
 
-def _unquoted(rows: list[list[bytes]]) -> list[list[bytes]]:
-    """Without the quoting of spreadsheets and CSV libraries, if every quotation mark is theirs."""
-    marked = [field for row in rows for field in row if b'"' in field]
-    if not marked or not all(map(_QUOTED.fullmatch, marked)):
-        return rows
-    # A sentence may itself begin and end with a mark, but a writer would then have doubled it.
-    is_all_marked = all(b'"' in field or not field.strip() for row in rows for field in row)
-    if not is_all_marked and not any(b'""' in field for field in marked):
-        return rows
-    return [[f.strip()[1:-1].replace(b'""', b'"') if b'"' in f else f for f in row] for row in rows]
+def _refuse_other_columns(file: str, rows: Rows) -> None:
+    """Refuses a table whose third column is never links, such as one with ids or credits."""
+    thirds = [row[2] if len(row) > 2 else b"" for row in rows.cells]
+    is_table = 2 * sum(map(bool, map(bytes.strip, thirds))) > len(thirds)
+    if is_table and not any(map(_LINKS.match, thirds)):
+        line, third = next(
+            each for each in zip(rows.starts, thirds, strict=True) if each[1].strip()
+        )
+        raise line_error(
+            file,
+            line,
+            f"the third field is {third.decode().strip()[:40]!r}, not links such as 0-0 1-1. "
+            + _other_columns(),
+        )
 
 
-def _from_fields(file: str, rows: list[list[bytes]], separator: str) -> ParallelText:
+def _other_columns() -> str:
+    return (
+        f"If the table has other columns, give {option('raw', True)} and pick the two of text "
+        f"with {option('columns')}."
+    )
+
+
+def _from_fields(file: str, table: Rows, separator: str) -> ParallelText:
+    rows = table.cells
     sizes = Counter(map(len, rows))
     n_fields = 2 if sizes[2] > sum(n for size, n in sizes.items() if size > 2) else 3
-    for line, row in enumerate(rows):
+    for line, row in zip(table.starts, rows, strict=True):
         # A blank line is an empty pair, and blank fields at the end are a spreadsheet's padding.
         if len(row) != n_fields:
             if b"".join(row[n_fields:] if len(row) > n_fields else row).strip():
                 raise line_error(file, line, _wrong_fields(len(row), n_fields, separator))
             row += [b""] * n_fields
-    fields = [b"\n".join([row[field] for row in rows]) + b"\n" for field in range(n_fields)]
-    source, target = (Column(file, *split_tokens(field)) for field in fields[:2])
+    fields = [
+        b"\n".join([row[field].replace(b"\n", b" ") for row in rows]) + b"\n"
+        for field in range(n_fields)
+    ]
+    places = None if table.starts[-1] == len(rows) - 1 else np.array(table.starts)
+    source, target = (Column(file, *split_tokens(field), places) for field in fields[:2])
     if n_fields == 2 or fields[2].isspace():
         return ParallelText(source, target)
-    return ParallelText(source, target, WrittenLinks.from_pharaoh(file, fields[2]))
+    if places is None:
+        return ParallelText(source, target, WrittenLinks.from_pharaoh(file, fields[2]))
+    return ParallelText(source, target, _links_at(file, fields[2], places))
+
+
+def _links_at(file: str, field: bytes, places: Integers) -> WrittenLinks:
+    """The links of rows that span lines. Each is parsed on its own line, which messages name."""
+    lines = [b""] * (int(places[-1]) + 1)
+    for place, links in zip(places.tolist(), field.split(b"\n"), strict=False):
+        lines[place] = links
+    written = WrittenLinks.from_pharaoh(file, b"\n".join(lines))
+    pairs = np.searchsorted(places, written.lines).astype(written.pairs.dtype)
+    return replace(written, n_pairs=len(places), pairs=pairs)
 
 
 def _wrong_fields(n_found: int, n_fields: int, separator: str) -> str:
     if n_found > n_fields:
         remedy = (
             f"If {separator.strip()} is in the text, use {option('source')}, {option('target')} "
-            f"and {option('alignment')}."
+            f"and {option('alignment')}. {_other_columns()}"
         )
     elif separator == "<tab>":
         remedy = "Write them all, with a tab between them."
