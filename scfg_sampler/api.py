@@ -5,6 +5,7 @@ from scfg_sampler.corpus.alignment.align import align
 from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.corpus.corpus import Corpus, lowercase_corpus
 from scfg_sampler.corpus.demo import demo_corpus
+from scfg_sampler.corpus.formats.raw import raw_from_pairs, read_raw
 from scfg_sampler.corpus.formats.reader import corpus_from_pairs, read_bitext, read_corpus
 from scfg_sampler.corpus.formats.unaligned import read_unaligned, unaligned_from_pairs
 from scfg_sampler.corpus.formats.writer import write_links
@@ -27,6 +28,7 @@ from scfg_sampler.pipeline.nmt import load_nmt, train_nmt
 from scfg_sampler.pipeline.reporting import write_report
 from scfg_sampler.pipeline.run.sample import Run, sample
 from scfg_sampler.pipeline.system import load_model
+from scfg_sampler.pipeline.training import train
 from scfg_sampler.pipeline.viewing import run_derivations, run_grammar, run_trees
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
@@ -35,8 +37,10 @@ from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.launcher import launched_ranks
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
+from scfg_sampler.text.formats.drafts import fill_drafts
 from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.options import TextOptions
+from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.text.unaligned import UnalignedText
@@ -74,6 +78,7 @@ __all__ = [
     "NeuralSettings",
     "PlotSettings",
     "Protocol",
+    "RawText",
     "Rule",
     "Run",
     "Sample",
@@ -94,6 +99,7 @@ __all__ = [
     "diagnose",
     "estimate_lm",
     "extract_hiero",
+    "fill_drafts",
     "filter_rules",
     "find_uses",
     "fit_weights",
@@ -104,9 +110,11 @@ __all__ = [
     "load_nmt",
     "lowercase_corpus",
     "plot_runs",
+    "raw_from_pairs",
     "read_arpa",
     "read_bitext",
     "read_corpus",
+    "read_raw",
     "read_sentences",
     "read_trees",
     "read_unaligned",
@@ -119,6 +127,7 @@ __all__ = [
     "save_grammar",
     "score",
     "score_trees",
+    "train",
     "train_nmt",
     "tune",
     "unaligned_from_pairs",

@@ -1,9 +1,11 @@
 """`scfg experiment`."""
 
 import argparse
+from collections.abc import Callable, Container
 from contextlib import closing
 from dataclasses import fields
 from shlex import quote
+from typing import TYPE_CHECKING
 
 from scfg_sampler.base.options import Keyword, keywords_of_group
 from scfg_sampler.cli.common import add_threads_argument, notice, print_lines
@@ -12,15 +14,24 @@ from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.cli.progress import ExperimentBar
 from scfg_sampler.cli.sample import check_inferred
 from scfg_sampler.folders.experiment import RESULTS
-from scfg_sampler.pipeline.experiment.results import in_columns
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
+
+if TYPE_CHECKING:
+    from scfg_sampler.pipeline.experiment.experiment import Experiment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser)
-    group = parser.add_argument_group(
-        "other texts", "A dev or test set that is not given is held out of the corpus."
+    add_experiment_arguments(
+        parser, "A dev or test set that is not given is held out of the corpus."
     )
+
+
+def add_experiment_arguments(
+    parser: argparse.ArgumentParser, of_sets: str, without: Container[str] = ()
+) -> None:
+    """All but those of the corpus, and the settings or groups that it is to do `without`."""
+    group = parser.add_argument_group("other texts", of_sets)
     add = group.add_argument
     for name in ("--dev", "--test"):
         add(name, nargs="+", metavar=("SRC", "REF"), help="a source text and its references")
@@ -44,6 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_threads_argument(group)
     for each in fields(ExperimentSettings):
+        if each.name in without:
+            continue
         if "prefix" not in each.metadata:
             add_options(group, [Keyword(each.name, each)])
         elif each.name != "aligner":  # its options are among the corpus's
@@ -53,12 +66,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from scfg_sampler.pipeline.experiment.experiment import run_experiment  # not needed for --help
 
+    carry_out(run_experiment, arguments)
+
+
+def carry_out(job: "Callable[..., Experiment]", arguments: argparse.Namespace) -> None:
+    from scfg_sampler.pipeline.experiment.results import in_columns
+
     options = given_options(arguments, ExperimentSettings.keywords())
     ExperimentSettings.of(None, options)  # checked before any file is read
     check_inferred(options)
     files = corpus_files(arguments)
     with closing(ExperimentBar()) as bar:
-        experiment = run_experiment(
+        experiment = job(
             files.read(notice),
             arguments.out,
             dev=arguments.dev,
@@ -74,11 +93,16 @@ def run(arguments: argparse.Namespace) -> None:
             on_progress=bar.show,
             **options,
         )
-    print_lines(in_columns(experiment.results))
-    if files.steps:
+    print_lines(in_columns(experiment.rows))
+    if files.raw:
+        notice(
+            "Scores are sacrebleu's, of the text as it is written. copy is the source, unchanged."
+        )
+    elif files.steps:
         notice(f"BLEU is on {files.steps} text, the references too.")
+    which = " with the best system on dev" if len(experiment.results) > 1 else ""
     notice(
         f"BLEU signature: {experiment.signature}\n"
-        f"The table is in {experiment.folder / RESULTS}. Translate with the best system on dev:\n"
+        f"The table is in {experiment.folder / RESULTS}. Translate{which}:\n"
         f"  scfg translate {quote(str(experiment.folder))} < TEXT"
     )

@@ -17,23 +17,24 @@ from scfg_sampler.sampling.ranks import Ranks
 # Each is a module here, with add_arguments(parser) and run(arguments). If the first returns
 # actions, each of those has a run of its own.
 COMMANDS = {
+    "train": "Go from raw text or a translation memory to a model that translates.",
     "sample": "Sample a grammar from word-aligned text.",
     "align": "Make word links for parallel text.",
-    "tokenize": "Tokenise text as --tokenize does, or detokenise it.",
+    "tokenize": "Tokenise text as a model or --tokenize does, or detokenise it.",
     "plot": "Plot runs together, and tell whether seeds have converged.",
     "show": "Print the top rules, or one sentence's derivation or forest.",
     "report": "Write one HTML page about a run or an experiment.",
     "hiero": "Extract a grammar with Chiang's heuristic.",
     "grammar": "Write a grammar for cdec, Moses or Joshua.",
     "lm": "Estimate an n-gram language model.",
-    "translate": "Translate standard input to standard output.",
+    "translate": "Translate standard input, or fill in a PO or XLIFF file.",
     "tune": "Tune feature weights on a dev set.",
     "score": "Score translations with BLEU, chrF and TER.",
     "experiment": "Go from a corpus to tuned systems and a table of their BLEU.",
     "trees": "Score constituency trees against a treebank.",
     "nmt": "Train neural decoders with latent trees; translate and parse with them.",
 }
-_PARALLEL_COMMANDS = ("sample", "experiment")
+_PARALLEL_COMMANDS = ("sample", "experiment", "train")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

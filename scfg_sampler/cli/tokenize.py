@@ -5,8 +5,8 @@ import argparse
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.common import add_encoding_argument
 from scfg_sampler.storage.outputs import check_output, write_lines
+from scfg_sampler.text.moses import SideSteps
 from scfg_sampler.text.sentences import read_sentences
-from scfg_sampler.text.steps import SideSteps
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
         results = decoder.decode_all(_input_lines(), k, arguments.unique, arguments.threads)
         for number, result in enumerate(results):
             if arguments.kbest is None:
-                lines = [decoder.steps.target.detokenize(result.texts[0])]
+                lines = [decoder.write(result)]
             else:
                 lines = _kbest_lines(number, result, decoder.feature_names)
             print_lines(lines)

@@ -9,13 +9,15 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids, Integers
 from scfg_sampler.base.checks import check_type, check_values, check_words, checked_array
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus._soundness import check_links
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.text.columns import Column
 from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.moses import SideSteps
 from scfg_sampler.text.options import MAX_WORDS
-from scfg_sampler.text.steps import SideSteps, TextSteps
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.text.unaligned import UnalignedText, pairs_digest
 
 
@@ -142,7 +144,11 @@ def check_corpus(corpus: Corpus) -> None:
 
 def lowercase_corpus(corpus: Corpus) -> Corpus:
     """With the same links, and with lowercasing among its steps."""
-    source, target = map(SideSteps(lowercase=True).apply_to_column, corpus.columns())
-    preparation = replace(corpus.preparation, steps=replace(corpus.steps, lowercase=True))
+    if corpus.steps.raw:
+        raise InputError("raw text has its case learned, so it cannot be lowercased")
+    steps = replace(corpus.steps, lowercase=True)
+    lowering = SideSteps(lowercase=True, version=steps.version)
+    source, target = map(lowering.apply_to_column, corpus.columns())
+    preparation = replace(corpus.preparation, steps=steps)
     lowered = corpus.with_columns(source, target, np.arange(len(corpus)))
     return replace(lowered, preparation=preparation)

@@ -1,6 +1,7 @@
 """A synthetic Spanish-English corpus, generated from a small planted grammar."""
 
 import random
+import re
 from collections import defaultdict
 from importlib.resources import files
 from typing import NamedTuple
@@ -44,6 +45,16 @@ def demo_corpus(n_pairs: int = 1000, seed: int = 0) -> Corpus:
         if len(pair.source) <= _MAX_WORDS:
             pairs.append(pair)
     return corpus_from_pairs(pairs)
+
+
+def as_raw_text(demo: Corpus) -> list[tuple[str, str]]:
+    """With capitals, and with punctuation where people put it."""
+
+    def written(words: list[str]) -> str:
+        text = re.sub(r" (?=[.,?!]|'s)|(?<=[¿¡]) ", "", " ".join(words))
+        return re.sub(r"\w", lambda first: first[0].upper(), text, count=1)
+
+    return [(written(pair.source), written(pair.target)) for pair in demo]
 
 
 def _generate(

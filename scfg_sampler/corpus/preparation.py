@@ -18,7 +18,7 @@ class Preparation:
     def options(self) -> dict[str, Any]:
         """By their names on the command line."""
         aligner = asdict(self.aligner) if self.aligner else {}
-        return asdict(self.steps) | {f"align_{name}": value for name, value in aligner.items()}
+        return self.steps.options() | {f"align_{name}": value for name, value in aligner.items()}
 
     def to_record(self) -> dict[str, Any]:
         """What to add to a record in JSON: nothing, if nothing was done."""
@@ -30,4 +30,4 @@ class Preparation:
             return cls()
         stored = record["preparation"]
         aligner = stored["aligner"] and AlignerSettings(**stored["aligner"])
-        return cls(**stored | {"steps": TextSteps(**stored["steps"]), "aligner": aligner})
+        return cls(**stored | {"steps": TextSteps.from_record(stored["steps"]), "aligner": aligner})

@@ -8,7 +8,7 @@ from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.storage.archives import get_json, get_rows, open_arrays, save_arrays
 from scfg_sampler.text.inputs import InputFile
 
-_VERSION = 1
+_VERSION = 2
 
 
 def save_corpus(corpus: Corpus, path: Path) -> None:

@@ -13,7 +13,7 @@ from scfg_sampler.translation.decoder.search import SearchOptions
 
 HIERO = "hiero"
 """The one system that is not sampled."""
-ALIGNED, LM, RESULTS = "aligned.npz", "lm.arpa", "results.tsv"
+ALIGNED, LM, RESULTS, LEFT_OUT = "aligned.npz", "lm.arpa", "results.tsv", "left-out.tsv"
 
 Facts = dict[str, Any]
 """Values that JSON can hold."""
@@ -41,7 +41,8 @@ class Result(NamedTuple):
     rules: int
     """Before any filtering to the dev or test set."""
     dev_bleu: float
-    test_bleu: float
+    test_bleu: float | None
+    """None if there is no test set."""
     test_interval: float | None
     """Half the width of the 95% bootstrap interval. None if the test set is too small for one."""
     p_value: float | None
@@ -49,6 +50,9 @@ class Result(NamedTuple):
     seconds: float
     cpu_seconds: float
     """Of the system's own stages, when they ran."""
+    dev_chrf: float | None = None
+    test_chrf: float | None = None
+    """Only raw text has these."""
 
 
 @dataclass
@@ -87,6 +91,7 @@ class Summary(NamedTuple):
     inputs: dict[str, InputFile]
     n_training_pairs: int
     held_out: list[str]
+    copying: Result | None
 
     @property
     def best(self) -> Result:
@@ -98,7 +103,7 @@ class ExperimentFolder(Folder):
     noun = "an experiment"
     command = "scfg experiment"
     numbered_in = "experiments"
-    version = 1
+    version = 2
     marks = ("experiment.json",)
 
     @classmethod
@@ -135,6 +140,7 @@ class ExperimentFolder(Folder):
                 inputs_from_record(summary["inputs"]),
                 int(summary["training_pairs"]),
                 list(summary["held_out"]),
+                Result(**summary["copying"]) if summary.get("copying") else None,
             )
 
     def runs(self) -> dict[str, RunFolder]:

@@ -10,7 +10,7 @@ class NeuralFolder(Folder):
     noun = "a neural model"
     command = "scfg nmt train"
     numbered_in = "models"
-    version = 1
+    version = 2
     marks = ("epochs.tsv", "model.npz")
     results = ("model.npz",)
     other_files = (CHECKPOINT,)

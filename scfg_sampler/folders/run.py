@@ -34,7 +34,7 @@ class RunFolder(Folder):
     noun = "a run"
     command = "scfg-sample"
     numbered_in = "runs"
-    version = 1
+    version = 2
     marks = ("run.json",)
     results = ("grammar.gz", "grammar.npz", "convergence.png")
     other_files = ("corpus.npz", "trace.tsv", CHECKPOINT)

@@ -11,7 +11,7 @@ from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.text.steps import SideSteps, TextSteps
+from scfg_sampler.text.steps import TextSteps
 
 FEATURE_NAME = "Dictionary"
 
@@ -29,7 +29,9 @@ def add_dictionary(
     Such a rule has the feature Dictionary=1 and no other, so it pays no translation cost.
     """
     check_type("grammar", grammar, Grammar)
-    return add_entries(grammar, read_dictionary(path, encoding, steps or TextSteps()))
+    return add_entries(
+        grammar, prepared_entries(read_entries(path, encoding), steps or TextSteps())
+    )
 
 
 def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
@@ -62,18 +64,16 @@ def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Gra
     )
 
 
-def read_dictionary(path: PathLike, encoding: str, steps: TextSteps) -> list[tuple[Phrase, Phrase]]:
-    """The file's entries, after the `steps` that the corpus went through."""
-
-    def after(side: SideSteps, phrase: Phrase) -> Phrase:
-        return tuple(side.apply(b" ".join(phrase).decode()).encode().split())
-
-    given = _read_entries(path, encoding)
-    entries = [(after(steps.source, f), after(steps.target, e)) for f, e in given]
-    return list(dict.fromkeys(filter(all, entries)))
+def prepared_entries(
+    entries: Iterable[tuple[Phrase, Phrase]], steps: TextSteps
+) -> list[tuple[Phrase, Phrase]]:
+    """After the `steps` that the corpus went through."""
+    texts = (steps.apply_to_pair(*(b" ".join(side).decode() for side in each)) for each in entries)
+    pairs = ((tuple(f.encode().split()), tuple(e.encode().split())) for f, e in texts)
+    return list(dict.fromkeys(filter(all, pairs)))
 
 
-def _read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
+def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
     file = read_text(path, encoding)
     # Bytes part at ASCII white space only, as the corpus's tokens do.
     numbered = enumerate(map(bytes.strip, file.utf8.split(b"\n")), 1)

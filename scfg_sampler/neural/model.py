@@ -17,8 +17,9 @@ from scfg_sampler.neural.search import beam_search
 from scfg_sampler.neural.settings import BEAM, LENGTH_PENALTY, NeuralSettings
 from scfg_sampler.neural.vocabulary import Encoded, Vocabulary
 from scfg_sampler.text.columns import Column
+from scfg_sampler.text.moses import SideSteps
 from scfg_sampler.text.options import MAX_WORDS
-from scfg_sampler.text.steps import SideSteps, TextSteps
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.splitting import SPLITS
 

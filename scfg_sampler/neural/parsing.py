@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import check_choice, check_range, option
-from scfg_sampler.text.columns import Column
-from scfg_sampler.text.steps import rows_of
+from scfg_sampler.text.columns import Column, rows_of
 from scfg_sampler.trees.bracketing import PIECE_MARK, Bracketing
 from scfg_sampler.trees.splitting import SPLITS, split_by_distance
 

@@ -32,7 +32,7 @@ def new_model(
 def save_model(model: NeuralModel, path: Path, **more: Any) -> None:
     description = {
         "settings": asdict(model.settings),
-        "steps": asdict(model.steps),
+        "steps": model.steps.to_record(),
         "source": model.source and asdict(model.source),
         "target": asdict(model.target),
     }
@@ -51,7 +51,7 @@ def model_from(arrays: Arrays) -> NeuralModel:
     stored = get_json(arrays, "description")
     model = new_model(
         NeuralSettings(**stored["settings"]),
-        TextSteps(**stored["steps"]),
+        TextSteps.from_record(stored["steps"]),
         stored["source"] and Vocabulary(**stored["source"]),
         Vocabulary(**stored["target"]),
     )

@@ -15,6 +15,7 @@ from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.protection import safe_rules
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.search import SearchOptions
@@ -39,7 +40,7 @@ class TranslationSystem:
         """Every method of it takes text as the corpus was given, or if `tokenized`, as tokens."""
         steps = TextSteps() if tokenized else self.steps
         decoder = Decoder(self.grammar, self.lm, self.weights, self.options, steps=steps)
-        if steps:
+        if steps and not steps.raw:
             on_notice(f"The text is {steps} first, as the model's corpus was.")
         if self.lm is None:
             on_notice(f"Note: with no {option('lm')}, nothing judges how fluent a translation is.")
@@ -92,6 +93,8 @@ def load_model(
     values = read_weights(weights) if weights else None
     ngrams = read_arpa(lm) if lm else None
     rules = load_grammar(grammar, grammar_format)
+    if own.steps and own.weights is None:  # an experiment's grammar has been through this
+        rules = safe_rules(rules, own.steps)
     values = values and fit_weights(values, rules)
     return TranslationSystem(own.system, rules, ngrams, values, search, own.steps or TextSteps())
 

@@ -64,9 +64,10 @@ def get_json(arrays: Arrays, name: str) -> Any:
 
 
 def require_version(found: object, version: int, path: Path) -> None:
-    if found != version:
+    """Each reader takes what every earlier version stored."""
+    if found not in range(1, version + 1):
         raise InputError(
-            f"{path} has format version {found}, and this scfg-sampler reads {version}. "
+            f"{path} has format version {found}, and this scfg-sampler reads up to {version}. "
             "Upgrade scfg-sampler."
         )
 

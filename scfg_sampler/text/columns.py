@@ -1,7 +1,8 @@
 """Tokenised lines: a whole file, or one field of a bitext."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -55,6 +56,13 @@ class Column:
     def take(self, lines: Integers) -> "Column":
         return replace(self, lines=self.lines.take(lines), places=self.file_lines()[lines])
 
+    def respelt(self, spell: Callable[[str], str]) -> "Column":
+        """With another token for each. Several may become one."""
+        ids: dict[str, int] = {}
+        new_ids = np.array([ids.setdefault(spell(w), len(ids)) for w in self.tokens], np.int32)
+        lines = Sequences(new_ids[self.lines.values], self.lines.offsets)
+        return replace(self, lines=lines, tokens=list(ids))
+
     def used_ids(self) -> Integers:
         return np.flatnonzero(np.bincount(self.lines.values))
 
@@ -66,3 +74,13 @@ class Column:
         new_ids[used] = np.arange(len(used))
         rows = Sequences(new_ids[kept.lines.values], kept.lines.offsets)
         return replace(kept, lines=rows, tokens=[self.tokens[token] for token in used])
+
+
+def rows_of(lines: Sequences, names: list[str]) -> Iterator[list[str]]:
+    """Each line, as the name of each of its ids."""
+    words = np.array(names, object)[lines.values]
+    return (words[start:end].tolist() for start, end in pairwise(lines.offsets.tolist()))
+
+
+def sentences_of(text: Column) -> Iterator[str]:
+    return map(" ".join, rows_of(text.lines, text.tokens))

@@ -11,9 +11,8 @@ from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Flags, Ids, Integers
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.text.columns import Column
+from scfg_sampler.text.columns import Column, sentences_of
 from scfg_sampler.text.references import check_references, read_parallel
-from scfg_sampler.text.steps import sentences_of
 
 MOST_HELD_OUT = 1000
 

@@ -1,77 +1,16 @@
-"""The steps between text as people write it and a model's tokens. sacremoses does the work."""
+"""The steps between text as people write it and a model's tokens."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
-from unicodedata import normalize
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
-from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.text.columns import Column
-from scfg_sampler.text.tokenizer import Tokenizer
+from scfg_sampler.text.moses import SideSteps
+from scfg_sampler.text.side import Side
 
-# Moses's rules for contractions and quotations know only the straight marks. Its own normaliser
-# does more than this, such as making 1.000 of a thousand that is written with a space.
-_STRAIGHT_QUOTES = dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"')
-
-
-@dataclass(frozen=True)
-class SideSteps:
-    """The steps for one language. With none, text is only parted at white space."""
-
-    language: str | None = None
-    """To tokenise by."""
-    lowercase: bool = False
-
-    def __post_init__(self) -> None:
-        if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
-            raise InputError(
-                f"{self.language!r} is not a language code. Give one such as en or de."
-            )
-
-    def apply(self, sentence: str) -> str:
-        """The sentence's tokens, with a space between them."""
-        if self.language is not None:
-            for curly, straight in _STRAIGHT_QUOTES.items():  # faster than str.translate
-                sentence = sentence.replace(curly, straight)
-            sentence = self._tokenize(normalize("NFC", sentence))
-        # Last, since the tokeniser tells a full stop from an abbreviation by case.
-        return sentence.lower() if self.lowercase else sentence
-
-    def apply_all(self, sentences: Iterable[str]) -> list[str]:
-        if isinstance(sentences, str):
-            raise InputError("apply_all takes a list of sentences. For one string, call apply.")
-        return [self.apply(sentence) for sentence in sentences]
-
-    def apply_to_column(self, text: Column) -> Column:
-        if self.language is not None:
-            tokenised = Column.from_sentences(text.file, map(self.apply, sentences_of(text)))
-            return replace(tokenised, places=text.places)
-        if not self.lowercase:
-            return text
-        ids: dict[str, int] = {}
-        new_ids = np.array([ids.setdefault(self.apply(w), len(ids)) for w in text.tokens], np.int32)
-        lines = Sequences(new_ids[text.lines.values], text.lines.offsets)
-        return replace(text, lines=lines, tokens=list(ids))
-
-    def detokenize(self, sentence: str) -> str:
-        """Joins the tokens as the language is written. Case is not restored."""
-        return sentence if self.language is None else self._detokenize(sentence)
-
-    @cached_property
-    def _tokenize(self) -> Callable[[str], str]:
-        return Tokenizer(str(self.language))
-
-    @cached_property
-    def _detokenize(self) -> Callable[[str], str]:
-        from sacremoses import MosesDetokenizer
-
-        detokenizer = MosesDetokenizer(self.language)
-        return lambda sentence: detokenizer.detokenize([sentence], unescape=False)
+if TYPE_CHECKING:
+    from scfg_sampler.text.raw.steps import RawSteps
 
 
 @dataclass(frozen=True)
@@ -79,8 +18,12 @@ class TextSteps:
     """What is done to a corpus, and so to all other text that its model meets."""
 
     tokenize: tuple[str, str] | None = None
-    """The source's language and the target's."""
+    """The source's language and the target's, for Moses's rules."""
     lowercase: bool = False
+    raw: "RawSteps | None" = field(default=None, repr=False)
+    """Steps that were fitted on raw text. They take the place of the others."""
+    version: int = field(default=2, repr=False)
+    """Of `tokenize` and `lowercase`. A stored model knows only the tokens of its own."""
 
     def __post_init__(self) -> None:
         if self.tokenize is not None:
@@ -93,26 +36,42 @@ class TextSteps:
                 SideSteps(language)
 
     def __bool__(self) -> bool:
-        return self.tokenize is not None or self.lowercase
+        return self.tokenize is not None or self.lowercase or self.raw is not None
 
     def __str__(self) -> str:
         done = ["tokenised"] * (self.tokenize is not None) + ["lowercased"] * self.lowercase
-        return " and ".join(done) or "as given"
+        return "prepared" if self.raw else " and ".join(done) or "as given"
 
     @cached_property
-    def source(self) -> SideSteps:
-        return SideSteps(self.tokenize[0] if self.tokenize else None, self.lowercase)
+    def source(self) -> Side:
+        return self.raw.source if self.raw else self._moses(0)
 
     @cached_property
-    def target(self) -> SideSteps:
-        return SideSteps(self.tokenize[1] if self.tokenize else None, self.lowercase)
+    def target(self) -> Side:
+        return self.raw.target if self.raw else self._moses(1)
 
+    def apply_to_pair(self, source: str, target: str) -> tuple[str, str]:
+        """As to a training pair."""
+        if self.raw is None:
+            return self.source.apply(source), self.target.apply(target)
+        pair = self.raw.apply_to_pair(source, target)
+        return " ".join(map(self.raw.source.known, pair.source)), " ".join(pair.target)
 
-def rows_of(lines: Sequences, names: list[str]) -> Iterator[list[str]]:
-    """Each line, as the name of each of its ids."""
-    words = np.array(names, object)[lines.values]
-    return (words[start:end].tolist() for start, end in pairwise(lines.offsets.tolist()))
+    def options(self) -> dict[str, Any]:
+        """By their names on the command line."""
+        return {"tokenize": self.tokenize, "lowercase": self.lowercase, "raw": self.raw is not None}
 
+    def to_record(self) -> dict[str, Any]:
+        return asdict(self)
 
-def sentences_of(text: Column) -> Iterator[str]:
-    return map(" ".join, rows_of(text.lines, text.tokens))
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        steps = cls(record["tokenize"], record["lowercase"])
+        if record.get("raw"):
+            from scfg_sampler.text.raw.steps import RawSteps
+
+            return cls(raw=RawSteps.from_record(record["raw"]))
+        return cls(**asdict(steps) | {"version": record.get("version", 1)}) if steps else steps
+
+    def _moses(self, side: int) -> SideSteps:
+        return SideSteps(self.tokenize and self.tokenize[side], self.lowercase, self.version)

@@ -5,6 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from scfg_sampler.text.letters import normalised
+
+_STAND_INS = "Ʒɮ"
+"""A capital and a small letter that Moses knows."""
+
 
 class Tokenizer:
     """Gives what sacremoses gives for the whole sentence.
@@ -26,6 +31,7 @@ class Tokenizer:
         others, padded = moses.PAD_NOT_ISALNUM
         moses.PAD_NOT_ISALNUM = re.compile(others.pattern.replace(moses.IsAlnum, letters)), padded
 
+        self.letters = letters
         word = f"[{letters}]*+[^ ]++"
         self._runs = re.compile(f"(?<![^ ]){word}(?: {word})*")
         self._remembered = lru_cache(1 << 17)(self._between)
@@ -44,6 +50,39 @@ class Tokenizer:
         # Each file format escapes for itself, so no token is escaped here.
         text: str = self._moses.tokenize(before + run + after, escape=False, return_str=True)
         return text[bool(before) : len(text) - bool(after)]
+
+
+class WholeWordTokenizer:
+    """As `Tokenizer`, but it cuts no word at a mark, a joiner or a letter that Moses lacks.
+
+    Nor at an apostrophe, in a language for which Moses has no rules. It hides these from Moses as
+    letters, and puts them back.
+    """
+
+    def __init__(self, language: str) -> None:
+        import regex
+        from sacremoses.corpus import NonbreakingPrefixes
+
+        self._tokenize = Tokenizer(language)
+        inside = "·" if language in NonbreakingPrefixes().available_langs.values() else "·'"
+        new = rf"[\p{{L}}--[{self._tokenize.letters}\p{{Han}}\p{{Hiragana}}\p{{Katakana}}]]"
+        self._hidden = regex.compile(
+            rf"[{_STAND_INS}]|{new}|(?<=[\p{{L}}\p{{M}}])(?:[\p{{M}}\u200c\u200d]|[{inside}](?=\p{{L}}))",
+            regex.V1,
+        )
+        self._hide = lru_cache(1 << 17)(self._hide_in_word)
+
+    def __call__(self, sentence: str) -> str:
+        if sentence.isascii() and "'" not in sentence:
+            return self._tokenize(sentence)
+        words = [self._hide(word) for word in normalised(sentence).split()]
+        hidden = iter("".join(letters for _, letters in words))
+        tokens = self._tokenize(" ".join(word for word, _ in words))
+        return re.sub(f"[{_STAND_INS}]", lambda _: next(hidden), tokens)
+
+    def _hide_in_word(self, word: str) -> tuple[str, str]:
+        hidden = self._hidden.sub(lambda found: _STAND_INS[found[0].islower()], word)
+        return hidden, "".join(self._hidden.findall(word))
 
 
 def _ranges(characters: str) -> str:

@@ -32,6 +32,8 @@ class UnalignedText:
     skipped: dict[str, list[int]] = field(default_factory=dict)
     inputs: dict[str, InputFile] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    anchors: Sequences | None = None
+    """Links that are known, each as a source position and a target position."""
 
     def __len__(self) -> int:
         return len(self.source.lines)
@@ -48,7 +50,9 @@ class UnalignedText:
         return self.source, self.target
 
     def take(self, rows: Integers) -> Self:
-        return replace(self, source=self.source.compact(rows), target=self.target.compact(rows))
+        source, target = self.source.compact(rows), self.target.compact(rows)
+        anchors = None if self.anchors is None else self.anchors.take(rows)
+        return replace(self, source=source, target=target, anchors=anchors)
 
     def digest(self) -> str:
         """A SHA-256 of the pairs, whatever files they came from."""
@@ -100,7 +104,7 @@ def _doubts(sides: Iterable[Column], steps: TextSteps) -> Iterator[str]:
         words = [side.tokens[token] for token in last.tolist()]
         if steps.tokenize is None:
             signs = [bool(_UNSPLIT_END.search(word)) for word in words]
-            doubt = f"has its punctuation joined to words. For raw text, give {option('tokenize')}."
+            doubt = f"has its punctuation joined to words. For raw text, give {option('raw', True)} or {option('tokenize')}."
         else:
             signs = [word == "." for word in words]
             doubt = f"looks tokenised already. If it is, leave out {option('tokenize')}."

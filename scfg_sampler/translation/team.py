@@ -9,6 +9,7 @@ from scfg_sampler.base.resources import available_cores, core_mask
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.text.sentences import count_words
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.decoder.search import SearchOptions
@@ -63,7 +64,7 @@ class Team:
         return results
 
     def translate_all(self, sentences: Sequence[str]) -> list[str]:
-        """In the model's tokens."""
+        """As `KBest.written` gives them."""
         return self.map(_best_text, [(sentence, None) for sentence in sentences], 1)
 
     def carry_out(self, order: _Order) -> list[Any]:
@@ -80,19 +81,20 @@ def decoding_team(
     ranks: Ranks,
     grammar: Grammar,
     lm: NgramModel | None,
+    steps: TextSteps,
     threads: int | None,
     on_words: Callable[[int], None],
 ) -> Iterator[Team]:
     """On rank 0, for the length of the block. Each rank has `threads`, by default its share."""
     with ranks.team(ranks.size, _assist) as team:
-        team.scatter(lambda rank: (grammar, lm, threads))
-        yield Team(Decoder(grammar, lm), threads, team, on_words)
+        team.scatter(lambda rank: (grammar, lm, steps, threads))
+        yield Team(Decoder(grammar, lm, steps=steps), threads, team, on_words)
         team.scatter(lambda rank: None)
 
 
 def _assist(ranks: Ranks) -> None:
-    parts: tuple[Grammar, NgramModel | None, int | None] = ranks.scatter(None)
-    team = Team(Decoder(*parts[:2]), parts[2], ranks)
+    parts: tuple[Grammar, NgramModel | None, TextSteps, int | None] = ranks.scatter(None)
+    team = Team(Decoder(*parts[:2], steps=parts[2]), parts[3], ranks)
     del parts
     order: _Order | None
     while order := ranks.scatter(None):
@@ -109,4 +111,4 @@ def _own_cores(ranks: Ranks) -> int:
 
 
 def _best_text(best: KBest, _: None) -> str:
-    return best.text(0)
+    return best.written(0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from scfg_sampler.base.errors import check_range, option
 from scfg_sampler.sampling.chain import Chain
-from scfg_sampler.text.steps import rows_of
+from scfg_sampler.text.columns import rows_of
 from scfg_sampler.trees.bracketing import Bracketing
 
 SAMPLES = 20

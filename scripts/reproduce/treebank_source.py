@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scfg_sampler import read_sentences
 from scfg_sampler.storage.outputs import write_lines
-from scfg_sampler.text.steps import SideSteps
+from scfg_sampler.text.moses import SideSteps
 
 MODEL = "google-t5/t5-small"
 _BATCH = 48

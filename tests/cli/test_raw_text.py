@@ -21,7 +21,7 @@ from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.alignment import align
 from scfg_sampler.corpus.store import load_corpus
 from scfg_sampler.folders.experiment import ExperimentFolder
-from scfg_sampler.text.steps import sentences_of
+from scfg_sampler.text.columns import sentences_of
 
 from support.processes import mpirun, run, write_bitext
 

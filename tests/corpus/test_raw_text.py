@@ -5,8 +5,8 @@ from sacremoses import MosesTokenizer
 
 from scfg_sampler import InputError, TextSteps, corpus_from_pairs, lowercase_corpus
 from scfg_sampler.base.files import TextFile
-from scfg_sampler.text.columns import Column
-from scfg_sampler.text.steps import SideSteps, sentences_of
+from scfg_sampler.text.columns import Column, sentences_of
+from scfg_sampler.text.moses import SideSteps
 from scfg_sampler.text.tokenizer import Tokenizer
 
 

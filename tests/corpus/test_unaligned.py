@@ -7,8 +7,8 @@ import pytest
 
 from scfg_sampler import InputError, align, read_bitext, unaligned_from_pairs, write_links
 from scfg_sampler.corpus.alignment import aligner
+from scfg_sampler.text.columns import sentences_of
 from scfg_sampler.text.options import MAX_ALIGNED_WORDS
-from scfg_sampler.text.steps import sentences_of
 
 from support.processes import run
 

@@ -16,8 +16,7 @@ from scfg_sampler.base.resources import available_cores
 from scfg_sampler.base.versions import package_version
 from scfg_sampler.corpus.alignment._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.links import pack_links
-from scfg_sampler.text.columns import Column
-from scfg_sampler.text.steps import rows_of
+from scfg_sampler.text.columns import Column, rows_of
 
 _WORDS_WORTH_A_PROCESS = 5000
 

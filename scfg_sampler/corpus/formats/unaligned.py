@@ -45,14 +45,18 @@ def unaligned_from_pairs(
 ) -> UnalignedText:
     """As `read_unaligned`, from (source sentence, target sentence)."""
     steps, settings = TextSteps(tokenize, lowercase), TextOptions.of(settings, options)
-    lines: dict[str, list[str]] = {"the sources": [], "the targets": []}
+    source, target = map(Column.from_sentences, ("the sources", "the targets"), two_sides(pairs))
+    return without_links(ParallelText(source, target), steps, settings)
+
+
+def two_sides(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
+    sources, targets = [], []
     for number, pair in enumerate(pairs, 1):
         if isinstance(pair, str) or len(pair) != 2:
             raise InputError(f"pair {number} is not a source sentence and a target sentence")
-        for side, sentence in zip(lines.values(), pair, strict=True):
-            side.append(sentence)
-    source, target = map(Column.from_sentences, lines, lines.values())
-    return without_links(ParallelText(source, target), steps, settings)
+        sources.append(pair[0])
+        targets.append(pair[1])
+    return sources, targets
 
 
 def without_links(text: ParallelText, steps: TextSteps, options: TextOptions) -> UnalignedText:

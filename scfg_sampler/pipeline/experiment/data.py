@@ -1,7 +1,8 @@
 """The texts of an experiment, read and checked before any stage starts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from scfg_sampler.text.held_out import (
     read_evaluation_set,
     without_sentences,
 )
+from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.text.unaligned import UnalignedText
 from scfg_sampler.translation.lm.ngram_counts import count_ngrams, join_texts, read_column
@@ -33,13 +35,30 @@ _LEAST_NEW_NGRAMS = 20
 _LEAKED_SHARE = 0.9
 
 
+_WITHOUT_DEV = "without-dev"
+
+
+@dataclass(frozen=True)
+class Training:
+    """What one model learns from."""
+
+    pairs: Corpus | UnalignedText
+    lm_texts: list[Column]
+    """The pairs' target side, and then the extra texts."""
+    name: str = ""
+    """Of its subfolder. The final model has none."""
+
+    def stage(self, name: str) -> str:
+        return f"{name}-{self.name}" if self.name else name
+
+
 @dataclass(frozen=True)
 class ExperimentData:
-    training: Corpus | UnalignedText
-    """What is left to train on."""
-    lm_texts: list[Column]
-    """The corpus's target side, and then the extra texts."""
+    final: Training
+    tuned: Training
+    """It is `final`, unless that has a dev set which was held out of raw text."""
     sets: dict[str, EvaluationSet]
+    """Raw text as it is written, and other text in the model's tokens."""
     held_out: list[str]
     """The names of the sets that were taken from the corpus."""
     overlaps: dict[str, Overlap]
@@ -53,11 +72,16 @@ class ExperimentData:
                 f"{seen.seen_references / seen.sentences:.1%} of references. "
                 f"Unknown source words: {seen.unknown_words / max(seen.words, 1):.1%}."
             )
-        dev_sources = set(self.sets["dev"].sources) - {""}
-        if n_shared := sum(source in dev_sources for source in self.sets["test"].sources):
+        dev_sources, test = set(self.sets["dev"].sources) - {""}, self.sets.get("test")
+        if test and (n_shared := sum(source in dev_sources for source in test.sources)):
             yield f"Test sentences that are also in the dev set: {n_shared:,}."
-        if self.held_out:
-            yield f"Pairs left to train on: {len(self.training):,}."
+        if self.final is not self.tuned:
+            yield (
+                f"The weights are tuned on a model of {len(self.tuned.pairs):,} pairs. The final "
+                f"one learns from the dev set too, and so from {len(self.final.pairs):,}."
+            )
+        elif self.held_out:
+            yield f"Pairs left to train on: {len(self.final.pairs):,}."
 
     def check_unseen(self, lm: NgramModel, name: PathLike) -> None:
         """Refuses a ready model that was estimated on the sentences that are held out.
@@ -68,7 +92,9 @@ class ExperimentData:
         if not self.held_out or len(lm.orders) < 3:
             return
         held = [line for each in self.held_out for line in self.sets[each].references[0]]
-        new, trained = (_ngrams(text, lm) for text in (held, self.lm_texts[0]))
+        if (steps := self.tuned.pairs.steps).raw:
+            held = steps.target.apply_all(held)
+        new, trained = (_ngrams(text, lm) for text in (held, self.tuned.lm_texts[0]))
         new = new[~_among(new, trained)]
         if (
             len(new) >= _LEAST_NEW_NGRAMS
@@ -82,40 +108,71 @@ class ExperimentData:
 
 
 def prepare_data(
-    corpus: Corpus | UnalignedText,
+    corpus: Corpus | UnalignedText | RawText,
     given: Mapping[str, GivenSet],
     lm_texts: Sequence[PathLike],
     encoding: str,
     size: int | None,
     seed: int,
 ) -> ExperimentData:
-    """All other text goes through the steps that the corpus went through."""
-    steps = corpus.steps
+    """A set that is `given` as None is held out. All text goes through the corpus's steps."""
     sets = {
         name: read_evaluation_set(name, s, encoding) for name, s in given.items() if s is not None
     }
-    sets = {name: _prepared(data, steps) for name, data in sets.items()}
-    for name, data in sets.items():
-        _check_direction(name, data, corpus.columns()[0])
-    extra = [steps.target.apply_to_column(read_column(text, encoding)) for text in lm_texts]
+    if not isinstance(corpus, RawText) and not corpus.steps.raw:
+        sets = {name: _prepared(data, corpus.steps) for name, data in sets.items()}
+    extra = [read_column(text, encoding) for text in lm_texts]
     # The test set is drawn first, so it is the same with a dev set and without.
-    missing = [name for name in ("test", "dev") if name not in sets]
+    missing = [name for name in ("test", "dev") if name in given and name not in sets]
+    rest = corpus
     if missing:
+        if not isinstance(corpus, RawText) and corpus.steps.raw:
+            raise InputError(
+                "the corpus's steps were fitted on all of it, so no set can be held out. Give "
+                f"{option('dev')} and {option('test')}, or give the text as read_raw gave it."
+            )
         if isinstance(corpus, Corpus) and corpus.preparation.aligner:
             corpus = corpus.without_links()  # its links were learned from those sets too
-        corpus, held = hold_out(corpus, missing, size, seed)
-        references = [line for data in held.values() for line in data.references[0]]
-        extra = [without_sentences(text, references) for text in extra]
+        rest, held = hold_out(corpus, missing, size, seed)
         sets |= held
     elif size is not None:
         raise InputError(
-            f"{option('hold_out')} has no use when {option('dev')} and {option('test')} are given: "
-            "leave it out"
+            f"{option('hold_out')} has no use when {' and '.join(map(option, given))} "
+            f"{'are' if len(given) > 1 else 'is'} given: leave it out"
         )
-    source, target = corpus.columns()
-    targets = [target, *extra]
-    overlaps = {name: measure_overlap(sets[name], source, targets) for name in given}
-    return ExperimentData(corpus, targets, sets, missing, overlaps)
+    unseen = {name: sets[name].references[0] for name in missing}
+    if isinstance(corpus, RawText) and unseen.get("dev"):
+        tuned = replace(_training(rest, extra, unseen.values()), name=_WITHOUT_DEV)
+        del unseen["dev"]
+        rest = hold_out(corpus, ["test"], size, seed)[0] if unseen else corpus
+        final = _training(rest, extra, unseen.values())
+    else:
+        final = tuned = _training(rest, extra, unseen.values())
+    overlaps = {}
+    for name in given:
+        training = tuned if name == "dev" else final
+        source, steps = training.pairs.columns()[0], training.pairs.steps
+        tokens = _prepared(sets[name], steps) if steps.raw else sets[name]
+        if name not in missing:
+            _check_direction(name, tokens, source)
+        overlaps[name] = measure_overlap(tokens, source, training.lm_texts)
+    return ExperimentData(final, tuned, sets, missing, overlaps)
+
+
+def _training(
+    pairs: Corpus | UnalignedText | RawText, extra: Sequence[Column], unseen: Iterable[list[str]]
+) -> Training:
+    """The `extra` texts lose the references that must stay `unseen`."""
+    pairs = pairs.prepared() if isinstance(pairs, RawText) else pairs
+    steps, target = pairs.steps, pairs.columns()[1]
+    references = list(chain.from_iterable(unseen))
+    if steps.raw:
+        references = steps.target.apply_all(references)
+        target = target.respelt(steps.raw.as_written_by_rules)
+    extra = [steps.target.apply_to_column(text) for text in extra]
+    if references:
+        extra = [without_sentences(text, references) for text in extra]
+    return Training(pairs, [target, *extra])
 
 
 def _prepared(data: EvaluationSet, steps: TextSteps) -> EvaluationSet:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, Unpack
 
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.errors import InputError, option
@@ -15,18 +15,24 @@ from scfg_sampler.corpus.alignment.aligner import AlignerSettings, OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.folders.experiment import (
     HIERO,
+    LEFT_OUT,
     RESULTS,
     ExperimentFolder,
     Result,
     Stage,
-    SystemFiles,
 )
-from scfg_sampler.grammar.dictionary import read_dictionary
+from scfg_sampler.grammar.dictionary import prepared_entries, read_entries
 from scfg_sampler.grammar.hiero import HieroSettings
-from scfg_sampler.pipeline.experiment.data import GivenSet, prepare_data
+from scfg_sampler.pipeline.experiment.data import GivenSet, Training, prepare_data
+from scfg_sampler.pipeline.experiment.learning import Learning
 from scfg_sampler.pipeline.experiment.ledger import Ledger, Permissions
 from scfg_sampler.pipeline.experiment.progress import OnProgress, Progress
-from scfg_sampler.pipeline.experiment.results import tab_separated
+from scfg_sampler.pipeline.experiment.results import (
+    Table,
+    left_out_table,
+    score_systems,
+    tab_separated,
+)
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.experiment.stages import Stages
 from scfg_sampler.pipeline.run.job import Callback
@@ -34,12 +40,10 @@ from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.inputs import inputs_to_record
-from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.unaligned import UnalignedText
 from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.arpa import read_arpa
-from scfg_sampler.translation.metrics.scoring import compare, score
-from scfg_sampler.translation.metrics.settings import CompareSettings
 from scfg_sampler.translation.tuning import TuningSettings
 
 
@@ -49,15 +53,21 @@ class Experiment:
     results: list[Result]
     signature: str
     """Sacrebleu's, for the test set."""
+    copying: Result | None = None
+    """For raw text, the scores of the source itself, since chrF rewards shared letters."""
+
+    @property
+    def rows(self) -> list[Result]:
+        return Table(self.results, self.signature, self.copying).rows
 
 
 @takes(ExperimentSettings)
 def run_experiment(
-    corpus: Corpus | UnalignedText,
+    corpus: Corpus | UnalignedText | RawText,
     out: PathLike | None = None,
     *,
     dev: GivenSet = None,
-    test: GivenSet = None,
+    test: GivenSet | Literal[False] = None,
     lm: PathLike | None = None,
     lm_texts: PathLike | Sequence[PathLike] = (),
     dictionary: PathLike | None = None,
@@ -81,9 +91,10 @@ def run_experiment(
 
     The stages that `out` already holds are reused, if their inputs and settings are the same.
     Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling,
-    the tuning and the decoding. Text is aligned after any sets are held out of it.
+    the tuning and the decoding. Text is aligned after any sets are held out of it. With `test=False`
+    there is no test set.
     """
-    if not isinstance(corpus, Corpus | UnalignedText):
+    if not isinstance(corpus, Corpus | UnalignedText | RawText):
         raise InputError(f"an experiment takes a corpus or unaligned text, not {corpus!r}")
     if isinstance(corpus, Corpus) and not settings:
         aligner = aligner or corpus.preparation.aligner
@@ -97,14 +108,14 @@ def run_experiment(
             f"{option('lm')} is a ready model, so give it without "
             f"{option('lm_texts', as_flag='--lm-text')} and {option('order')}"
         )
-    given = {"dev": dev, "test": test}
+    given = {"dev": dev} if test is False else {"dev": dev, "test": test}
     data = prepare_data(
         corpus, given, lm_texts, encoding, settings.hold_out, settings.hold_out_seed
     )
     ready_lm = None
     if lm is not None:
         data.check_unseen(ready_lm := read_arpa(lm), lm)
-    entries = [] if dictionary is None else read_dictionary(dictionary, encoding, corpus.steps)
+    entries = [] if dictionary is None else read_entries(dictionary, encoding)
     for message in (*_approximations(settings, ranks), *data.describe()):
         on_notice(message)
 
@@ -116,18 +127,27 @@ def run_experiment(
     with folder.locked():
         progress = Progress(data, settings, on_progress)
         ledger = Ledger(folder, corpus.digest(), permissions, on_notice, progress)
-        callbacks = on_notice, on_iteration, on_aligner_sweep
-        return _run(Stages(ledger, data, settings, ready_lm, entries, threads, ranks, *callbacks))
+
+        def learning(training: Training) -> Learning:
+            own = prepared_entries(entries, training.pairs.steps)
+            callbacks = on_notice, on_iteration, on_aligner_sweep
+            return Learning(training, ledger, settings, ready_lm, own, ranks, *callbacks)
+
+        final = learning(data.final)
+        tuned = final if data.tuned is data.final else learning(data.tuned)
+        stages = Stages(ledger, data, settings, final, tuned, threads, ranks, on_notice)
+        return _run(
+            stages, {LEFT_OUT: left_out_table(corpus)} if isinstance(corpus, RawText) else {}
+        )
 
 
-def _run(stages: Stages) -> Experiment:
+def _run(stages: Stages, texts: dict[str, list[str]]) -> Experiment:
     ledger, systems = stages.ledger, stages.settings.systems
-    texts: dict[str, list[str]] = {}
     for name in stages.data.held_out:
         sources, [references] = stages.data.sets[name]
         texts |= {f"held-out/{name}.source": sources, f"held-out/{name}.target": references}
     ledger.claim([*texts, *stages.files()])
-    stages.check_memory()
+    stages.final.check_memory()
     done: dict[str, dict[str, Stage]] = {}
     for system in systems[:-1]:
         done[system] = stages.system(system)
@@ -141,49 +161,23 @@ def _run(stages: Stages) -> Experiment:
 def _publish(
     stages: Stages, done: Mapping[str, Mapping[str, Stage]], texts: dict[str, list[str]]
 ) -> Experiment:
-    data, corpus, ledger = stages.data, stages.corpus, stages.ledger
-    results, signature = _score(stages, done)
+    data, corpus, ledger = stages.data, stages.final.corpus, stages.ledger
+    table = score_systems(data, done, ledger.path)
     settings = asdict(stages.settings)
     del settings["aligner"]  # it is in the preparation, if it was used
     summary = {
         "settings": settings,
         "inputs": inputs_to_record(corpus.inputs),
-        **corpus.preparation.to_record(),
         "training_pairs": len(corpus),
         "held_out": data.held_out,
         "overlap": {name: overlap._asdict() for name, overlap in data.overlaps.items()},
-        "results": [result._asdict() for result in results],
-        "signature": signature,
+        "results": [result._asdict() for result in table.results],
+        "copying": table.copying and table.copying._asdict(),
+        "signature": table.signature,
+        **corpus.preparation.to_record(),
     }
-    ledger.publish(summary, texts | {RESULTS: tab_separated(results)})
-    return Experiment(ledger.folder.path, results, signature)
-
-
-def _score(stages: Stages, done: Mapping[str, Mapping[str, Stage]]) -> tuple[list[Result], str]:
-    sets, path = stages.data.sets, stages.ledger.path
-    on_tokens = CompareSettings(
-        metrics=["bleu"], tokenize="none", lowercase=stages.corpus.steps.lowercase
-    )
-    translations = {system: read_sentences(path(SystemFiles.of(system).test)) for system in done}
-    scores = compare(translations, sets["test"].references, settings=on_tokens)
-    results = []
-    for system, own in done.items():
-        dev_translations = read_sentences(path(SystemFiles.of(system).dev))
-        dev = score(dev_translations, sets["dev"].references, settings=on_tokens)["bleu"]
-        test = scores[system]["bleu"]
-        results.append(
-            Result(
-                system,
-                own["grammar"].facts["rules"],
-                dev.value,
-                test.value,
-                test.interval,
-                test.p_value,
-                sum(stage.seconds for stage in own.values()),
-                sum(stage.cpu_seconds for stage in own.values()),
-            )
-        )
-    return results, test.signature
+    ledger.publish(summary, texts | {RESULTS: tab_separated(table.rows)})
+    return Experiment(ledger.folder.path, *table)
 
 
 def _approximations(settings: ExperimentSettings, ranks: Ranks) -> list[str]:

@@ -24,19 +24,22 @@ class Progress:
     def __init__(
         self, data: ExperimentData, settings: ExperimentSettings, on_progress: OnProgress
     ) -> None:
-        n_words = data.training.n_words
-        n_dev, n_test = (count_words(data.sets[name].sources) for name in ("dev", "test"))
-        self._costs = {"lm": _LM * n_words}
-        if isinstance(data.training, UnalignedText):
-            self._costs["align"] = _ALIGN * n_words * settings.aligner.samplers
+        n_words = {name: count_words(each.sources) for name, each in data.sets.items()}
+        self._costs: dict[str, float] = {}
+        for training in (data.tuned, data.final):
+            size, stage = training.pairs.n_words, training.stage
+            self._costs[stage("lm")] = _LM * size
+            if isinstance(training.pairs, UnalignedText):
+                self._costs[stage("align")] = _ALIGN * size * settings.aligner.samplers
+            for system in settings.systems:
+                if system == HIERO:
+                    self._costs[f"{system}/{stage('grammar')}"] = _HIERO * size
+                else:
+                    sweeps = settings.sampling.iters + GRAMMAR_SWEEPS
+                    self._costs[f"{system}/{stage('sample')}"] = _SWEEP * sweeps * size
         for system in settings.systems:
-            if system == HIERO:
-                self._costs[f"{system}/grammar"] = _HIERO * n_words
-            else:
-                sweeps = settings.sampling.iters + GRAMMAR_SWEEPS
-                self._costs[f"{system}/sample"] = _SWEEP * sweeps * n_words
-            self._costs[f"{system}/tune"] = _DECODE * n_dev * USUAL_PASSES
-            self._costs[f"{system}/test"] = _DECODE * n_test
+            self._costs[f"{system}/tune"] = _DECODE * n_words["dev"] * USUAL_PASSES
+            self._costs[f"{system}/test"] = _DECODE * n_words.get("test", 0)
         self._report, self._done, self._stage = on_progress, 0.0, ""
 
     def begin(self, stage: str) -> None:

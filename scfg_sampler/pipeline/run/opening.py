@@ -11,10 +11,11 @@ from scfg_sampler.corpus.alignment.aligner import OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.folders.run import RunFolder, RunRecord
-from scfg_sampler.pipeline.corpus_files import CorpusFiles, OnNotice
+from scfg_sampler.pipeline.corpus_files import CorpusFiles, OnNotice, RawFiles
 from scfg_sampler.pipeline.run.checkpoint import Checkpoint, load_checkpoint
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.steps import TextSteps
 
 _MAY_CHANGE = ("iters", "exchanges")
@@ -74,17 +75,22 @@ def corpus_to_resume(
             f"{folder.path} made its own links: resume it without {option('alignment')}"
         )
     steps = TextSteps(
-        files.steps.tokenize or own.steps.tokenize, files.steps.lowercase or own.steps.lowercase
+        files.steps.tokenize or own.steps.tokenize,
+        files.steps.lowercase or own.steps.lowercase,
+        version=own.steps.version,
     )
-    wanted = Preparation(steps, files.aligner(own.aligner))
-    _refuse(folder, changed_options(own.options(), wanted.options()))
+    raw = files.raw or (RawFiles() if own.steps.raw else None)
+    wanted = Preparation(steps, files.aligner(own.aligner)).options() | {"raw": raw is not None}
+    _refuse(folder, changed_options(own.options(), wanted))
     if not files.paths:
         return own_corpus(folder)
     files = replace(
-        files, steps=steps, aligning=asdict(own.aligner) if own.aligner else files.aligning
+        files, steps=steps, raw=raw, aligning=asdict(own.aligner) if own.aligner else files.aligning
     )
     if isinstance(text := files.read(on_notice), Corpus):
         return text
+    if isinstance(text, RawText):
+        text = text.prepared()
     if text.digest() != own.text_sha256:
         _refuse(folder, _other_files(text.inputs, record))
     return (

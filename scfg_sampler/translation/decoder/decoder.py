@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeVar, Unpack
 import numpy as np
 
 from scfg_sampler.base import _keywords as keywords
-from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats
 from scfg_sampler.base.checks import check_many, check_type
 from scfg_sampler.base.errors import check_range, option
@@ -21,9 +20,10 @@ from scfg_sampler.base.threads import map_in_order, n_threads
 from scfg_sampler.grammar.decoding import OWN_FEATURES, check_weights, model_features
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
 from scfg_sampler.text.options import MAX_WORDS
+from scfg_sampler.text.raw.line import Line
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder._search import Search
-from scfg_sampler.translation.decoder.kbest import KBest
+from scfg_sampler.translation.decoder.kbest import KBest, LineKBest, copied, joined
 from scfg_sampler.translation.decoder.search import SearchOptions, SearchTables
 from scfg_sampler.translation.decoder.weights import default_weights
 from scfg_sampler.translation.lm.ngram_model import NgramModel
@@ -63,7 +63,7 @@ class Decoder:
     ) -> None:
         """With no `weights`, it has the untuned ones for this package's grammars.
 
-        Every method puts its input through `steps`, and `translate` detokenises by them.
+        Every method puts its input through `steps`, and `translate` undoes them.
         """
         self.steps = TextSteps() if steps is None else steps
         if options is not None:
@@ -117,24 +117,30 @@ class Decoder:
 
     def translate(self, sentence: str) -> str:
         """The best translation."""
-        return self.steps.target.detokenize(self.decode(sentence).texts[0])
+        return self.write(self.decode(sentence))
 
     def translate_all(self, sentences: Iterable[str], threads: int | None = None) -> Iterator[str]:
         """`translate` for each sentence, in order, by default on all cores."""
-        results = self.decode_all(sentences, threads=threads)
-        return (self.steps.target.detokenize(result.texts[0]) for result in results)
+        return map(self.write, self.decode_all(sentences, threads=threads))
+
+    def write(self, best: KBest, rank: int = 0) -> str:
+        """One of a list's texts, with the steps undone."""
+        text = best.written(rank)
+        return text if self.steps.raw else self.steps.target.detokenize(text)
 
     def decode(self, sentence: str, k: int = 1, unique: bool = False) -> KBest:
         """The `k` best derivations, or if `unique` the best of each of the `k` best texts."""
         k = _checked_k(k)
         check_type("a sentence", sentence, str)
-        words = [word.decode() for word in self.steps.source.apply(sentence).encode().split()]
-        if not self._has_warned and warn_of_lookalike(
-            "the input", words, "the grammar", self._source_ids
-        ):
-            self._has_warned = True
         remedy = f"Lower {option('pop_limit')}, {option('span_limit')} or {option('threads')}"
         with explaining_memory("decoding", remedy):
+            if self.steps.raw:
+                return self._decode_line(self._setup, Line(sentence, self.steps.raw), k, unique)
+            words = [word.decode() for word in self.steps.source.apply(sentence).encode().split()]
+            if not self._has_warned and warn_of_lookalike(
+                "the input", words, "the grammar", self._source_ids
+            ):
+                self._has_warned = True
             return self._decode_in_parts(self._setup, words, k, unique)
 
     def decode_all(
@@ -165,28 +171,27 @@ class Decoder:
 
         return map_in_order(work, jobs, n_threads(threads), is_abandoned.set)
 
+    def _decode_line(self, setup: _Setup, line: Line, k: int, unique: bool) -> KBest:
+        def decode(part: range) -> KBest:
+            words = line.words[part.start : part.stop]
+            if line.is_copied(part):
+                return copied(words, self.grammar, len(self.feature_names))
+            return self._decode_in_parts(setup, words, k, unique)
+
+        parts = [decode(part) for part in line.parts]
+        whole, ranks = joined(parts, k)
+        best = LineKBest(**vars(whole), line=line, parts=parts, ranks=ranks)
+        if line.has_tags and line.cut_at_tags_unless_kept(best.outputs(0)):
+            return self._decode_line(setup, line, k, unique)
+        return best
+
     def _decode_in_parts(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
         if len(words) <= MAX_WORDS:
             return self._decode(setup, words, k, unique)
         # A longer line is translated in parts, which bounds the memory.
         starts = range(0, len(words), MAX_WORDS)
         parts = [self._decode(setup, words[i : i + MAX_WORDS], 1, False) for i in starts]
-        steps = np.concatenate(
-            [
-                part.steps.values.reshape(-1, 4) + np.array([0, start, start, 0])
-                for start, part in zip(starts, parts, strict=True)
-            ]
-        )
-        spelled = [part.words[token] for part in parts for token in part.tokens[0]]
-        return KBest(
-            words,
-            spelled,
-            Sequences(np.arange(len(spelled)), [0, len(spelled)]),
-            np.sum([part.features for part in parts], axis=0),
-            np.sum([part.scores for part in parts], axis=0),
-            self.grammar,
-            Sequences(steps.ravel(), [0, steps.size]),
-        )
+        return joined(parts, 1)[0]
 
     def _decode(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
         known, n_known = self._target_words, len(self._target_words)

@@ -1,0 +1,19 @@
+"""`scfg train`."""
+
+import argparse
+
+from scfg_sampler.cli.corpus import add_raw_arguments
+from scfg_sampler.cli.experiment import add_experiment_arguments, carry_out
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [FILE ... | --source F --target E] [--out DIR] [options]"
+    add_raw_arguments(parser)
+    of_sets = "With no dev set, one is held out to tune on, and is learned from afterwards."
+    add_experiment_arguments(parser, of_sets, without=("systems", "hiero"))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from scfg_sampler.pipeline.training import train  # not needed for --help
+
+    carry_out(train, arguments)

@@ -1,0 +1,48 @@
+"""The rules of a raw corpus that can be trusted with protected text."""
+
+import numpy as np
+
+from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Flags
+from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.selection import take_rules
+from scfg_sampler.text.steps import TextSteps
+
+_TWO_PAIRS = 1.5
+"""A count above that of a rule which only one pair has."""
+
+
+def safe_rules(grammar: Grammar, steps: TextSteps) -> Grammar:
+    """Without the rules that would drop or invent a number, a tag or the like.
+
+    Masks are linked one to one, so only text that one side of a pair lacked can be in such a rule.
+    """
+    if steps.raw is None:
+        return grammar
+    from scfg_sampler.text.raw.tokens import is_literal
+
+    sides = (grammar.sources, grammar.source_words), (grammar.targets, grammar.target_words)
+    drops, writes = (
+        _holding(rows, np.array([*map(is_literal, words)], bool))[grammar.entries[:, side]]
+        for side, (rows, words) in enumerate(sides)
+    )
+    is_safe = ~drops & ~writes
+    names = {word for word, _ in steps.raw.number_words}
+    has_name = _holding(grammar.sources, np.array([w in names for w in grammar.source_words], bool))
+    doubtful = np.flatnonzero(
+        ~drops & writes & has_name[grammar.entries[:, 0]] & (grammar.counts >= _TWO_PAIRS)
+    )
+    for number, rule in zip(doubtful, grammar[doubtful], strict=True):
+        source, target = (
+            [s for s in side if isinstance(s, str)] for side in (rule.source, rule.target)
+        )
+        is_safe[number] = all(steps.raw.may_write(word, source) for word in target)
+    return take_rules(grammar, is_safe)
+
+
+def _holding(sides: Sequences, is_wanted: Flags) -> Flags:
+    """For each side, whether it has one of the words that are wanted."""
+    words = np.flatnonzero(sides.values >= 0)
+    holds = np.zeros(len(sides), bool)
+    holds[sides.row_numbers()[words[is_wanted[sides.values[words]]]]] = True
+    return holds

@@ -1,0 +1,138 @@
+"""The fitted steps of one language."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, Self
+
+import regex
+
+from scfg_sampler.text.raw.boundaries import find_abbreviations, later_sentences
+from scfg_sampler.text.raw.casing import (
+    Casing,
+    first_word,
+    is_heading,
+    looks_turkic,
+    rank_forms,
+)
+from scfg_sampler.text.raw.pieces import Pieces, learn_pieces
+from scfg_sampler.text.raw.tokens import Splitter, masked
+from scfg_sampler.text.side import Side
+
+_NUMBERING = regex.compile(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
+MODE = os.environ.get("MODE", "")
+
+
+def numbering_of(line: str) -> tuple[str, str, str]:
+    """The number that begins a line, its shape, and the rest. The first two may be empty."""
+    if not (found := _NUMBERING.match(line)):
+        return "", "", line
+    return found[1], regex.sub(r"\d+", "0", found[1] + found[2]), line[found.end() :]
+
+
+@dataclass(frozen=True, repr=False)
+class RawSide(Side):
+    """`tokenize` can be undone. `apply` goes on to what the model sees, which cannot."""
+
+    numbering: tuple[str, ...] = ()
+    """The shapes of the numbers that begin lines and that translations leave out."""
+    has_capitals: bool = True
+    """Whether its sentences begin with one."""
+    is_turkic: bool = False
+    abbreviations: str = ""
+    forms: str = ""
+    """Its words, the usual form of each first. Like the abbreviations, parted by spaces."""
+    pieces: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), astuple(self)  # without what it has remembered
+
+    @classmethod
+    def fit(cls, lines: Sequence[str], numbering: Sequence[str]) -> tuple[Self, list[list[str]]]:
+        """Also gives the tokens of each line, without its numbering."""
+        side = cls(tuple(numbering), pieces=learn_pieces(lines))
+        rows = [side.splitter.split(side.unnumbered(line)) for line in lines]
+        counts = Counter(chain.from_iterable(rows))
+        firsts = [row[at][0] for row in rows if (at := first_word(row)) is not None]
+        side = replace(
+            side,
+            has_capitals=sum(map(str.isupper, firsts)) >= sum(map(str.islower, firsts)),
+            is_turkic=(is_turkic := looks_turkic(counts)),
+            abbreviations=" ".join(find_abbreviations(rows, counts)),
+            forms=" ".join(rank_forms(rows, counts, is_turkic)),
+        )
+        rows = [side.truecased(row, side.sentence_starts(row)) for row in rows]
+        # Forms that only a place explained are gone, and must count as unseen.
+        left = set(map(side.casing.usual, counts)).union(*rows)
+        return replace(side, forms=" ".join(filter(left.__contains__, side.casing.seen))), rows
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        return Splitter(None if self.pieces is None else Pieces(self.pieces))
+
+    @cached_property
+    def casing(self) -> Casing:
+        return Casing(self.forms.split(), self.is_turkic)
+
+    def tokenize(self, sentence: str) -> str:
+        tokens = self.splitter.split(sentence)
+        return " ".join(self.truecased(tokens, self.sentence_starts(tokens)))
+
+    def detokenize(self, sentence: str) -> str:
+        tokens = sentence.split()
+        return self.splitter.join(self.capitalised(tokens, self.has_capitals))
+
+    def apply(self, sentence: str) -> str:
+        return " ".join(map(self.seen_as, self.tokenize(self.unnumbered(sentence)).split()))
+
+    def unnumbered(self, line: str) -> str:
+        if not self.numbering:
+            return line
+        _, shape, rest = numbering_of(line)
+        return rest if shape in self.numbering else line
+
+    def sentence_starts(self, tokens: Sequence[str]) -> list[int]:
+        """Of tokens that still have their case."""
+        later = later_sentences(tokens, self._abbreviations)
+        if later and self.has_capitals:
+            firsts = (first_word(tokens, start) for start in later)
+            later = [s for s, at in zip(later, firsts) if at is None or not tokens[at][0].islower()]
+        return [0, *later]
+
+    def truecased(self, tokens: list[str], starts: Sequence[int]) -> list[str]:
+        if is_heading(tokens):
+            return list(map(self.casing.recased, tokens))
+        tokens = tokens.copy()
+        for start in starts:
+            if (at := first_word(tokens, start)) is not None:
+                tokens[at] = self.casing.recased(tokens[at])
+        return tokens
+
+    def capitalised(self, tokens: list[str], at_first: bool) -> list[str]:
+        """With a capital for each later sentence, if the language has them."""
+        later = later_sentences(tokens, self._abbreviations) if self.has_capitals else []
+        tokens = tokens.copy()
+        for start in [0] * at_first + later:
+            if (at := first_word(tokens, start)) is not None:
+                tokens[at] = self.casing.capitalised(tokens[at])
+        return tokens
+
+    @cached_property
+    def seen_as(self) -> Callable[[str], str]:
+        """From a token to the model's: a mask, or a form that the corpus has."""
+        return lru_cache(1 << 18)(lambda token: masked(self.known(token)))
+
+    def known(self, token: str) -> str:
+        """A form of it that the corpus has, if there is one."""
+        if "B" in MODE:
+            return self.casing.usual(token)
+        if "Z" in MODE:
+            return token
+        return token if token in self.casing.seen else self.casing.usual(token)
+
+    @cached_property
+    def _abbreviations(self) -> frozenset[str]:
+        return frozenset(self.abbreviations.split())

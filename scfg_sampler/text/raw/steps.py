@@ -1,0 +1,145 @@
+"""The fitted steps of a pair of languages, and the training pairs after them."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import regex
+
+from scfg_sampler.text.raw.protected import identity
+from scfg_sampler.text.raw.side import MODE, RawSide, numbering_of
+from scfg_sampler.text.raw.tokens import bare, is_literal, is_word, masked
+
+_LEFT_OUT = 0.9
+_HAS_A_WORD = regex.compile(r"1?\d|[1-9]0+(?<!\d{4})|10+")
+"""Numbers that one word may name. So no rule can write a year."""
+
+
+class MaskedPair(NamedTuple):
+    source: list[str]
+    target: list[str]
+    anchors: list[int]
+    """The source's place and the target's of each mask, in turn."""
+
+
+@dataclass(frozen=True, repr=False)
+class RawSteps:
+    source: RawSide
+    target: RawSide
+    capitals_after: tuple[bool, bool] = (False, True)
+    """Whether a translation begins with a capital, if its source is in lower case and if not."""
+    number_words: tuple[tuple[str, str], ...] = ()
+    """The source words that translations write in digits, each with those."""
+
+    @classmethod
+    def fit(cls, sources: Sequence[str], targets: Sequence[str]) -> tuple[Self, list[MaskedPair]]:
+        source, source_rows = RawSide.fit(sources, _numbering(sources, targets))
+        target, target_rows = RawSide.fit(targets, _numbering(targets, sources))
+        if "B" in MODE:
+            source_rows = [[source.casing.usual(t) for t in row] for row in source_rows]
+        literals = set(filter(is_literal, set().union(*source_rows, *target_rows)))
+        pairs = [mask_pair(f, e, literals) for f, e in zip(source_rows, target_rows, strict=True)]
+        return cls(
+            source, target, _capitals(sources, targets), _number_words(pairs, literals)
+        ), pairs
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        source, target = (
+            RawSide(**record[name] | {"numbering": tuple(record[name]["numbering"])})
+            for name in ("source", "target")
+        )
+        after_lower, after_others = record["capitals_after"]
+        words = tuple((word, digits) for word, digits in record["number_words"])
+        return cls(source, target, (after_lower, after_others), words)
+
+    def apply_to_pair(self, source: str, target: str) -> MaskedPair:
+        """As a training pair is prepared."""
+        sides = self.source.tokenize(source).split(), self.target.tokenize(target).split()
+        return mask_pair(*sides, set(filter(is_literal, sides[0] + sides[1])))
+
+    def may_write(self, token: str, source: Iterable[str]) -> bool:
+        """Protected text is written only in place of a mask, or of a word for a number."""
+        return not is_literal(token) or not self.words_for.get(bare(token), set()).isdisjoint(
+            source
+        )
+
+    def as_written_by_rules(self, token: str) -> str:
+        """For the language model, which is asked about masks and the digits of number words."""
+        return token if self.words_for.get(bare(token)) else masked(token)
+
+    @cached_property
+    def words_for(self) -> Mapping[str, set[str]]:
+        words = defaultdict(set)
+        for word, digits in self.number_words:
+            words[digits].add(word)
+        return words
+
+
+def mask_pair(source: list[str], target: list[str], literals: Container[str]) -> MaskedPair:
+    """Masks those of the `literals` that are on both sides. The others teach no rule."""
+    pair = MaskedPair(source, target, [])
+    if not (places := [i for i, token in enumerate(source) if token in literals]):
+        return pair
+    waiting = defaultdict(deque[int])
+    for j, token in enumerate(target):
+        if token in literals:
+            waiting[identity(bare(token))].append(j)
+    for i in places:
+        if others := waiting[identity(bare(source[i]))]:
+            j = others.popleft()
+            source[i] = target[j] = masked(source[i])
+            pair.anchors.extend((i, j))
+    return pair
+
+
+def _numbering(lines: Sequence[str], translations: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
+    for line, translation in zip(lines, translations, strict=True):
+        number, shape, _ = numbering_of(line)
+        if number:
+            seen[shape] += 1
+            left_out[shape] += number not in translation
+    # A bare number that is left out may only be written in words, so it must be on most lines.
+    return sorted(
+        shape
+        for shape, n in left_out.items()
+        if n >= _LEFT_OUT * seen[shape]
+        and n >= (max(len(lines) / 4, 3) if shape == "0 " else max(len(lines) / 20, 3))
+    )
+
+
+_FIRST_LETTER = regex.compile(r"\p{L}")
+
+
+def begins_in_lower_case(text: str) -> bool:
+    return bool((found := _FIRST_LETTER.search(text)) and found[0].islower())
+
+
+def _capitals(sources: Sequence[str], targets: Sequence[str]) -> tuple[bool, bool]:
+    starts = Counter(zip(*(map(begins_in_lower_case, side) for side in (sources, targets))))
+    return starts[True, False] > starts[True, True], starts[False, False] >= starts[False, True]
+
+
+def _number_words(pairs: Sequence[MaskedPair], literals: set[str]) -> tuple[tuple[str, str], ...]:
+    """A word counts if it is the best sign of a number that only the target has."""
+    small = {token for token in literals if _HAS_A_WORD.fullmatch(bare(token))}
+    seen = {(*p.source, "", *p.target): p for p in pairs if not small.isdisjoint(p.target)}
+    together: dict[str, Counter[str]] = defaultdict(Counter)
+    totals: Counter[str] = Counter()
+    for pair in seen.values():
+        for digits in set(map(bare, small.intersection(pair.target))):
+            together[digits].update({w for w in pair.source if is_word(w) and w == w.lower()})
+            totals[digits] += 1
+    candidates = set().union(*together.values())
+    counts = Counter(word for pair in pairs for word in candidates.intersection(pair.source))
+    found = []
+    for digits, words in sorted(together.items()):
+        dice = {w: 2 * n / (counts[w] + totals[digits]) for w, n in sorted(words.items()) if n > 2}
+        best = max(dice, key=dice.__getitem__, default=None)
+        if best and dice[best] >= 0.5:
+            found.append((best, digits))
+    return tuple(found)

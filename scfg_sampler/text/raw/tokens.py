@@ -1,0 +1,148 @@
+"""Tokens from which the text can be had again, in any script.
+
+A token that touched a neighbour has a joiner on that side: `(￭ yes ￭)`. Punctuation takes it where
+it can, so that a word is the same token everywhere. In a language that is written without spaces,
+its letters touch unless told otherwise, and a space beside one is a token.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
+
+import regex
+
+from scfg_sampler.text.letters import normalised
+from scfg_sampler.text.raw.pieces import UNSPACED, Pieces
+from scfg_sampler.text.raw.protected import (
+    MASKS,
+    PATTERN,
+    SPACE,
+    is_markup,
+    mask_of,
+    patterns_with_spaces,
+)
+
+JOINER = "￭"
+
+_RESERVED = regex.compile(rf"[{JOINER}{SPACE}␛\x00-\x08\x0e-\x1b\x7f\p{{Cs}}]")
+_ESCAPED = regex.compile("␛([0-9A-F]{4})")
+_INSIDE = r"\p{M}\u200c\u200d"
+_LETTER = rf"[[\p{{L}}\p{{Nl}}\p{{No}}]--{UNSPACED}]"
+_WORD = rf"[{_LETTER}\p{{M}}][{_LETTER}{_INSIDE}]*+"
+_TOKEN = regex.compile(
+    rf"␛[0-9A-F]{{4}}|{PATTERN}|(?P<word>{_WORD}(?:['’](?={_LETTER}))?)"
+    rf"|(?P<run>{UNSPACED}[{UNSPACED}{_INSIDE}]*+)|\.++|-++"
+    rf"|\p{{RI}}{{2}}|.(?:\u200d\p{{ExtPict}}|[{_INSIDE}\p{{EMod}}\U000e0020-\U000e007f])*+",
+    regex.V1 | regex.S,
+)
+_TOUCHES = regex.compile(rf"{UNSPACED}|[\u3001-\u303f\u30fb\uff01-\uff65]", regex.V1)
+_IS_WORD = regex.compile(r"[\p{L}\p{M}\p{Nl}\p{No}]")
+_MOST_REMEMBERED = 1 << 19
+
+
+def bare(token: str) -> str:
+    return token.strip(JOINER)
+
+
+def is_word(token: str) -> bool:
+    text = bare(token)
+    return text.isalpha() or (bool(_IS_WORD.match(text)) and not mask_of(text))
+
+
+def unescaped(text: str) -> str:
+    text = text.replace(SPACE, " ")
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "␛" in text else text
+
+
+class Splitter(dict[str, list[str]]):
+    """Remembers the tokens of each stretch between spaces, since most come again."""
+
+    def __init__(self, pieces: Pieces | None = None) -> None:
+        """A language has `pieces` if it is written without spaces."""
+        self._pieces = pieces
+
+    def split(self, line: str) -> list[str]:
+        if not (line.isascii() and line.isprintable()):
+            line = _RESERVED.sub(_escaped, normalised(line))
+        if spaced := patterns_with_spaces(line):
+            line = spaced.sub(_in_one_stretch, line)
+        stretches = map(self.__getitem__, line.split())
+        return list(
+            chain.from_iterable(self._with_spaces(stretches) if self._pieces else stretches)
+        )
+
+    def join(self, tokens: Sequence[str]) -> str:
+        if self._pieces:
+            gaps = (JOINER if _touch(a, b) else "" for a, b in pairwise([*tokens, ""]))
+            tokens = list(map(str.__add__, tokens, gaps))
+        text = " ".join(tokens).replace(f"{JOINER} ", JOINER).replace(f" {JOINER}", "")
+        return unescaped(text.replace(JOINER, "").strip(SPACE))
+
+    def __missing__(self, stretch: str) -> list[str]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        is_plain = stretch.isalpha() and stretch.isascii()
+        tokens = self[stretch] = [stretch] if is_plain else self._joined(self._cut(stretch))
+        return tokens
+
+    def _cut(self, stretch: str) -> Iterator[str]:
+        for found in _TOKEN.finditer(stretch):
+            if found["run"] and self._pieces:
+                yield from self._pieces.cut(found[0])
+            else:
+                yield found[0]
+
+    def _joined(self, cut: Iterable[str]) -> list[str]:
+        texts = list(cut)
+        tokens, claims = texts.copy(), list(map(_claim_to_joiner, texts))
+        is_leading = True
+        for at, (before, after) in enumerate(pairwise(claims)):
+            is_leading &= before == _PUNCTUATION
+            if self._pieces and _touch(texts[at], texts[at + 1]):
+                continue
+            if is_leading or before > after:
+                tokens[at] += JOINER
+            else:
+                tokens[at + 1] = JOINER + tokens[at + 1]
+        return tokens
+
+    @staticmethod
+    def _with_spaces(stretches: Iterable[list[str]]) -> Iterator[list[str]]:
+        last = None
+        for tokens in stretches:
+            if last is not None and _touch(last, tokens[0]):
+                yield [SPACE]
+            yield tokens
+            last = tokens[-1]
+
+
+_VALUE, _WORD_CLAIM, _ELIDED, _MARKUP, _PUNCTUATION = range(5)
+
+
+def _claim_to_joiner(text: str) -> int:
+    if mask := mask_of(text):
+        return _MARKUP if is_markup(mask) else _VALUE
+    if not is_word(text):
+        return _PUNCTUATION
+    return _ELIDED if text[-1] in "'’" else _WORD_CLAIM
+
+
+def _touch(first: str, second: str) -> bool:
+    """Whether two tokens of a language without spaces touch when neither has a joiner."""
+    return any(text == SPACE or _TOUCHES.match(bare(text)) for text in (first, second))
+
+
+def _escaped(found: "regex.Match[str]") -> str:
+    return f"␛{ord(found[0]):04X}"
+
+
+def _in_one_stretch(found: "regex.Match[str]") -> str:
+    return regex.sub(r"[\s\x1c-\x1f]", _escaped, found[0].replace(" ", SPACE))
+
+
+def masked(token: str) -> str:
+    return mask_of(bare(token)) or token
+
+
+def is_literal(token: str) -> bool:
+    """Whether it is protected text that stands unmasked."""
+    return token not in MASKS and mask_of(bare(token)) is not None

@@ -1,0 +1,31 @@
+"""What is done to the text of one language before a model sees it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scfg_sampler.base.errors import InputError
+from scfg_sampler.text.columns import Column, sentences_of
+
+
+class Side(ABC):
+    @abstractmethod
+    def apply(self, sentence: str) -> str:
+        """The tokens that the model sees, with a space between them."""
+
+    @abstractmethod
+    def detokenize(self, sentence: str) -> str:
+        """Joins tokens as the language is written."""
+
+    def tokenize(self, sentence: str) -> str:
+        """The tokens that `detokenize` takes."""
+        return self.apply(sentence)
+
+    def apply_all(self, sentences: Iterable[str]) -> list[str]:
+        if isinstance(sentences, str):
+            raise InputError("apply_all takes a list of sentences. For one string, call apply.")
+        return [self.apply(sentence) for sentence in sentences]
+
+    def apply_to_column(self, text: Column) -> Column:
+        applied = Column.from_sentences(text.file, map(self.apply, sentences_of(text)))
+        return replace(applied, places=text.places)
