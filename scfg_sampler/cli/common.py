@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.cli.options import add_options
@@ -48,10 +48,12 @@ def notice(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    """As UTF-8, whatever the locale."""
-    sys.stdout.buffer.writelines(f"{line}\n".encode(errors="surrogateescape") for line in lines)
-    sys.stdout.buffer.flush()
+def print_lines(lines: Iterable[str], stream: BinaryIO | None = None) -> None:
+    """As UTF-8, whatever the locale. Without a `stream` they go to standard output, at once."""
+    data = (f"{line}\n".encode(errors="surrogateescape") for line in lines)
+    (stream or sys.stdout.buffer).writelines(data)
+    if not stream:
+        sys.stdout.buffer.flush()
 
 
 def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:

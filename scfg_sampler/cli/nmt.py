@@ -100,6 +100,7 @@ def _train(arguments: argparse.Namespace) -> None:
             size=arguments.size,
             tokenize=arguments.tokenize,
             lowercase=arguments.lowercase,
+            raw=arguments.raw,
             device=arguments.device,
             threads=arguments.threads,
             resume=arguments.resume,

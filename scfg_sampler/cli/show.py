@@ -8,7 +8,14 @@ from scfg_sampler.cli.common import notice
 from scfg_sampler.cli.grammar import add_grammar_arguments
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
-from scfg_sampler.pipeline.viewing import chosen_system, find_grammar, run_derivations
+from scfg_sampler.pipeline.viewing import (
+    chosen_system,
+    find_grammar,
+    find_rules,
+    find_steps,
+    run_derivations,
+    written_rule,
+)
 from scfg_sampler.storage.outputs import check_output, packing
 
 _TOP = 20
@@ -67,17 +74,20 @@ def _rules(arguments: argparse.Namespace) -> str:
     n_wanted = _TOP if arguments.top is None else arguments.top
     check_range(option("top"), n_wanted, 1, inf)
     grammar = find_grammar(arguments.path, None, arguments.system, arguments.grammar_format)
-    found = grammar.find(
-        *arguments.word or (),
-        source=arguments.source_word,
-        target=arguments.target_word,
+    steps = find_steps(arguments.path)
+    found = find_rules(
+        grammar,
+        steps,
+        arguments.word or (),
+        arguments.source_word,
+        arguments.target_word,
         nonterminals=arguments.nonterminals,
         min_words=arguments.min_words or 0,
     )
     rules, has_counts = found.top(n_wanted), grammar.counts.any()
     matching = f" that match, of {len(grammar):,}" if len(found) < len(grammar) else ""
     if not rules:
-        notice(f"None of the {len(grammar):,} rules matches. Words must be as the corpus has them.")
+        notice(f"None of the {len(grammar):,} rules matches.")
     elif has_counts:
         notice(f"The {len(rules):,} most used of {len(found):,} rules{matching}:")
     else:
@@ -86,18 +96,21 @@ def _rules(arguments: argparse.Namespace) -> str:
     for rule in rules:
         count = f"{rule.count:10.1f}  " if has_counts else ""
         values = " ".join(f"{name}={value:z.4g}" for name, value in rule.features.items())
-        lines.append(f"{count}{rule}\t{values}\n" if arguments.features else f"{count}{rule}\n")
+        line = count + written_rule(rule, steps)
+        lines.append(f"{line}\t{values}\n" if arguments.features else f"{line}\n")
     return "".join(lines)
 
 
 def _sentence(arguments: argparse.Namespace) -> str:
     sample = run_derivations(arguments.path, arguments.system)
     index = sample.index_of_line(arguments.sentence)
-    derivation = sample[index]
+    derivation, steps = sample[index], sample.corpus.steps
     if arguments.forest:
         [forest] = Forests(sample.corpus.part(index, index + 1))
         return _GRAPHS[arguments.forest](forest, derivation, arguments.max_hyperedges)
     source, target, links = derivation.pair
     notice(f"Line {arguments.sentence} at iteration {sample.iteration}: {len(derivation)} rules.")
-    heading = [source, target, [f"{i}-{j}" for i, j in links], []]
-    return "\n".join([*map(" ".join, heading), str(derivation), ""])
+    heading = [steps.source.written(source), steps.target.written(target)]
+    if not steps.raw:  # links count tokens, which raw text does not show
+        heading.append(" ".join(f"{i}-{j}" for i, j in links))
+    return "\n".join([*heading, "", derivation.drawn(lambda step: written_rule(step, steps)), ""])

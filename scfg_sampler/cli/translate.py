@@ -3,25 +3,35 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.base.files import lone_returns, without_byte_order_marks
-from scfg_sampler.cli.common import print_lines
+from scfg_sampler.cli.common import notice, print_lines
 from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.grammar.escaping import escape
 from scfg_sampler.pipeline.nmt import load_nmt
 from scfg_sampler.storage.outputs import check_output, packing
+from scfg_sampler.text.formats.drafts import fill_drafts, is_catalogue
+from scfg_sampler.text.sentences import read_sentences
+from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
 from scfg_sampler.translation.decoder.search import SearchOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_system_arguments(parser, SearchOptions.keywords())
-    group = parser.add_argument_group("output")
+    group = parser.add_argument_group("input and output")
+    group.add_argument(
+        "--input",
+        metavar="FILE",
+        help="lines of text, or a PO or XLIFF file whose empty entries get drafts "
+        "(default: standard input)",
+    )
+    group.add_argument("--out", metavar="FILE", help="default: standard output")
     group.add_argument(
         "--kbest", type=int, metavar="K", help="write K lines 'id ||| text ||| features ||| total'"
     )
@@ -32,35 +42,68 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.folder is not None and NeuralFolder(arguments.folder).exists():
-        _translate_with_network(arguments)
-        return
+    given = arguments.input
+    inputs = [*system_files(arguments), given or "/dev/stdin"]
     if arguments.derivations:
-        check_output(arguments.derivations, [*system_files(arguments), "/dev/stdin"], "derivations")
-    decoder = load_decoder(arguments, SearchOptions.keywords())
-    k = 1 if arguments.kbest is None else arguments.kbest
+        check_output(arguments.derivations, inputs, "derivations")
+    if given and is_catalogue(given):
+        _fill(arguments)
+        return
+    if arguments.out:
+        check_output(arguments.out, inputs)
+    lines = read_sentences(given, None) if given else _input_lines()
     with ExitStack() as stack:
+        stream = arguments.out and stack.enter_context(packing(arguments.out))
+        if _is_neural(arguments):
+            print_lines(_translator(arguments)[1](list(lines)), stream)
+            return
         trees = arguments.derivations and stack.enter_context(packing(arguments.derivations))
-        results = decoder.decode_all(_input_lines(), k, arguments.unique, arguments.threads)
-        for number, result in enumerate(results):
+        decoder = load_decoder(arguments, SearchOptions.keywords())
+        k = 1 if arguments.kbest is None else arguments.kbest
+        for number, result in enumerate(
+            decoder.decode_all(lines, k, arguments.unique, arguments.threads)
+        ):
             if arguments.kbest is None:
-                lines = [decoder.write(result)]
+                print_lines([decoder.write(result)], stream)
             else:
-                lines = _kbest_lines(number, result, decoder.feature_names)
-            print_lines(lines)
+                print_lines(_kbest_lines(number, result, decoder.feature_names), stream)
             if trees:
                 _write_derivations(number, result, trees)
 
 
-def _translate_with_network(arguments: argparse.Namespace) -> None:
+def _fill(arguments: argparse.Namespace) -> None:
+    given, out = arguments.input, arguments.out or "/dev/stdout"
+    if arguments.kbest or arguments.derivations:
+        raise InputError(f"{given} gets only drafts: leave out --kbest and --derivations")
+    check_output(out, system_files(arguments))
+    steps, translate = _translator(arguments)
+    if not steps.raw:
+        raise InputError(
+            f"this model would break the placeholders of {given}. Make one with scfg train, and "
+            "use it without --tokenized."
+        )
+    notice(f"Entries filled, and marked for review: {fill_drafts(given, out, translate):,}.")
+
+
+def _is_neural(arguments: argparse.Namespace) -> bool:
+    return arguments.folder is not None and NeuralFolder(arguments.folder).exists()
+
+
+def _translator(
+    arguments: argparse.Namespace,
+) -> tuple[TextSteps, Callable[[list[str]], list[str]]]:
+    if not _is_neural(arguments):
+        decoder = load_decoder(arguments, SearchOptions.keywords())
+        return decoder.steps, lambda texts: list(decoder.translate_all(texts, arguments.threads))
     for name, value in vars(arguments).items():
-        if value and name not in ("folder", "tokenized", "threads", "run", "ranks"):
+        if value and name not in ("folder", "tokenized", "threads", "input", "out", "run", "ranks"):
             raise InputError(
                 f"{arguments.folder} holds a neural model, which has no {flag(name)}. "
                 "scfg nmt translate has its options."
             )
     model = load_nmt(arguments.folder, threads=arguments.threads)
-    print_lines(model.translate(list(_input_lines()), tokenized=arguments.tokenized))
+    steps = TextSteps() if arguments.tokenized else model.steps
+    return steps, lambda texts: model.translate(texts, tokenized=arguments.tokenized)
 
 
 def _input_lines() -> Iterator[str]:
@@ -69,6 +112,8 @@ def _input_lines() -> Iterator[str]:
         for number, line in enumerate(stream, 1):
             if number == 1 and not line.endswith(b"\n") and b"\r" in line.strip():
                 raise lone_returns("standard input")
+            if number == 1 and b"\0" in line[:4]:
+                raise InputError("standard input is UTF-16. Convert it to UTF-8 with iconv.")
             try:
                 yield without_byte_order_marks(line).decode()
             except UnicodeDecodeError:
@@ -80,8 +125,9 @@ def _input_lines() -> Iterator[str]:
 
 def _kbest_lines(number: int, result: KBest, names: tuple[str, ...]) -> list[str]:
     lines = []
+    texts = map(result.written, range(len(result.scores)))
     for text, values, score in zip(
-        result.texts, result.features.tolist(), result.scores.tolist(), strict=True
+        texts, result.features.tolist(), result.scores.tolist(), strict=True
     ):
         if "|||" in text:
             text = " ".join(escape(word) if "|||" in word else word for word in text.split(" "))
@@ -91,7 +137,8 @@ def _kbest_lines(number: int, result: KBest, names: tuple[str, ...]) -> list[str
 
 
 def _write_derivations(number: int, result: KBest, stream: BinaryIO) -> None:
-    for rank, text in enumerate(result.texts):
+    for rank in range(len(result.scores)):
+        text = result.written(rank)
         record = {"id": number, "text": text, "trees": [*map(_to_json, result.derivation(rank))]}
         stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
 

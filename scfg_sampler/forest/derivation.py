@@ -1,6 +1,6 @@
 """One way to derive a sentence pair: a tree of its forest, cut into rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from scfg_sampler.base.errors import check_choice
@@ -51,12 +51,16 @@ class Derivation:
         return f"<Derivation of {len(self.pair.source)} source words by {len(self)} rules>"
 
     def __str__(self) -> str:
+        return self.drawn(str)
+
+    def drawn(self, spell: Callable[[Step], str]) -> str:
+        """The tree, with what `spell` makes of each rule."""
         lines = []
         # For each node still to come: what its own line starts with, and the lines below it.
         margins: dict[Node, tuple[str, str]] = {}
         for step in self.steps:
             own, below = margins.pop(step.node, ("", ""))
-            lines.append(f"{own}{step}")
+            lines.append(f"{own}{spell(step)}")
             for number, hole in enumerate(step.holes, 1):
                 branch, rail = ("└─", "   ") if number == len(step.holes) else ("├─", "│  ")
                 margins[hole] = f"{below}{branch} X{number}: ", below + rail

@@ -1,6 +1,6 @@
 """Nodes and hyperedges, and the rule that a hyperedge spells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scfg_sampler.corpus.corpus import SentencePair
@@ -64,8 +64,10 @@ def tree_edges(nodes: Sequence[Node]) -> list[Hyperedge]:
     return [Hyperedge(node, tuple(tails)) for node, tails in zip(nodes, children, strict=True)]
 
 
-def spell_side(side: Sequence[Symbol], labels: Sequence[str] = ()) -> str:
+def spell_side(
+    side: Sequence[Symbol], labels: Sequence[str] = (), join: Callable[[list[str]], str] = " ".join
+) -> str:
     """`labels` are those of the nonterminals, in source order. Without them, each is X."""
-    return " ".join(
-        s if isinstance(s, str) else f"{labels[s - 1] if labels else 'X'}{s}" for s in side
+    return join(
+        [s if isinstance(s, str) else f"{labels[s - 1] if labels else 'X'}{s}" for s in side]
     )

@@ -1,7 +1,7 @@
 """A weighted synchronous grammar in flat arrays."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import count
@@ -175,19 +175,21 @@ class Grammar:
         nonterminals: int | None = None,
         min_words: int = 0,
         min_count: float = 0,
+        key: Callable[[str], str] | None = None,
     ) -> "Grammar":
         """The rules that meet every condition.
 
         Each of `phrases`, a word or adjacent words, must be in one side or the other; `source` and
-        `target` must be in that side. `min_words` is of the source.
+        `target` must be in that side. `min_words` is of the source. With a `key`, such as
+        `str.casefold`, words match if their keys are equal.
         """
         sources, targets = self.entries[:, 0], self.entries[:, 1]
 
         def in_source(phrase: str) -> Flags:
-            return _holding(self.sources, self.source_words, phrase)[sources]
+            return _holding(self.sources, self.source_words, phrase, key)[sources]
 
         def in_target(phrase: str) -> Flags:
-            return _holding(self.targets, self.target_words, phrase)[targets]
+            return _holding(self.targets, self.target_words, phrase, key)[targets]
 
         is_found = self.counts >= min_count
         for phrase in phrases:
@@ -280,16 +282,19 @@ def _id(words: list[str], word: str) -> int:
         return len(words)
 
 
-def _holding(sides: Sequences, words: list[str], phrase: str) -> Flags:
+def _holding(
+    sides: Sequences, words: list[str], phrase: str, key: Callable[[str], str] | None
+) -> Flags:
     """For each side, whether the words of `phrase` are adjacent in it."""
-    ids = [_id(words, word) for word in _split(phrase)]
+    keys = np.array([*map(key or str, words)], object)
+    ids = [np.flatnonzero(keys == (key or str)(word)) for word in _split(phrase)]
     if not ids:
         raise InputError("the word to look for is empty. Give a word, or several in quotes.")
-    starts = np.flatnonzero(sides.values == ids[0])
+    starts = np.flatnonzero(np.isin(sides.values, ids[0]))
     rows = np.searchsorted(sides.offsets, starts, side="right") - 1
     is_match = starts + len(ids) <= sides.offsets[rows + 1]
     for place, word in enumerate(ids[1:], 1):
-        is_match[is_match] = sides.values[starts[is_match] + place] == word
+        is_match[is_match] = np.isin(sides.values[starts[is_match] + place], word)
     holds = np.zeros(len(sides), bool)
     holds[rows[is_match]] = True
     return holds

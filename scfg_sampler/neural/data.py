@@ -10,8 +10,10 @@ from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.storage.digests import digest
-from scfg_sampler.text.columns import Column
+from scfg_sampler.text.columns import Column, sentences_of
 from scfg_sampler.text.held_out import choose_held_out
+from scfg_sampler.text.raw.steps import RawSteps
+from scfg_sampler.text.raw.text import GivenPairs, clean_text
 from scfg_sampler.text.steps import TextSteps
 
 Sides = Sequence[Column]
@@ -22,6 +24,7 @@ Sides = Sequence[Column]
 class TrainingText:
     train: Sides
     dev: Sides
+    steps: TextSteps
     notes: list[str]
 
     def digest(self) -> str:
@@ -30,12 +33,38 @@ class TrainingText:
         return digest(*(part for s in sides for part in (s.lines, "\n".join([*s.tokens, ""]))))
 
 
-def training_text(train: Sides, dev: Sides | None, steps: TextSteps) -> TrainingText:
-    """With no `dev`, some of `train` is held out, the same for every seed."""
+def training_text(train: Sides, dev: Sides | None, steps: TextSteps, raw: bool) -> TrainingText:
+    """With no `dev`, some of `train` is held out, the same for every seed.
+
+    `raw` text is cleaned. If there are no `steps` for it yet, they are fitted.
+    """
     notes: list[str] = []
-    train = _filled(train, steps, notes)
+    if not raw:
+        train, dev = _with_dev(
+            _filled(train, steps, notes), dev and _filled(dev, steps, notes), notes
+        )
+        return TrainingText(train, dev, steps, notes)
+    train, dev = _with_dev(_cleaned(train, notes), dev, notes)
+    steps = steps or TextSteps(
+        raw=RawSteps.fit(*(list(sentences_of(train[s])) for s in (0, -1)))[0]
+    )
+    return TrainingText(_filled(train, steps, notes), _filled(dev, steps, notes), steps, notes)
+
+
+def _cleaned(sides: Sides, notes: list[str]) -> Sides:
+    if len(sides) == 1:
+        return _filled(sides, TextSteps(), notes)
+    text = ParallelText(sides[0], sides[1]).matched()
+    sources, targets = (list(sentences_of(side)) for side in (text.source, text.target))
+    lines = (text.target.file_lines() + 1).tolist()
+    clean = clean_text([GivenPairs(text.target.file, sources, targets, lines)])
+    notes += clean.describe_left_out()
+    return clean.columns()
+
+
+def _with_dev(train: Sides, dev: Sides | None, notes: list[str]) -> tuple[Sides, Sides]:
     if dev is not None:
-        return TrainingText(train, _filled(dev, steps, notes), notes)
+        return train, dev
     held, is_held = choose_held_out([side.lines for side in train])
     if is_held.all():
         raise InputError(
@@ -45,9 +74,7 @@ def training_text(train: Sides, dev: Sides | None, steps: TextSteps) -> Training
         f"No {option('dev')} was given, so {len(held):,} sentences are held out to stop by."
     )
     kept = np.flatnonzero(~is_held)
-    return TrainingText(
-        [s.take(kept) for s in train], [s.take(np.sort(held)) for s in train], notes
-    )
+    return [s.take(kept) for s in train], [s.take(np.sort(held)) for s in train]
 
 
 def encode_pairs(sides: Sides, model: NeuralModel, notes: list[str]) -> Pairs:

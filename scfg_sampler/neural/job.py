@@ -43,6 +43,7 @@ class TrainingJob:
         train: Sides,
         dev: Sides | None,
         steps: TextSteps,
+        raw: bool,
         size: str | None,
         options: dict[str, Any],
         device: torch.device,
@@ -51,9 +52,9 @@ class TrainingJob:
         """Checks everything, and writes nothing. What is not given is as in the `checkpoint`."""
         if checkpoint is None:
             settings = preset(size or "small", len(train) == 2, **options)
-            text = training_text(train, dev, steps)
+            text = training_text(train, dev, steps, raw)
             *source, target = (learn_vocabulary(side, settings) for side in text.train)
-            model = new_model(settings, steps, source[0] if source else None, target)
+            model = new_model(settings, text.steps, source[0] if source else None, target)
             moved(model.network, device)
             self.trainer, self._digest = Trainer(model), text.digest()
         else:
@@ -66,7 +67,8 @@ class TrainingJob:
             with damage_as_input_error(checkpoint, remedy), _blaming(device):
                 self.trainer.restore(arrays)
             _continue_with(model, size, options)
-            text = training_text(train, dev, steps or model.steps)
+            steps = steps or model.steps
+            text = training_text(train, dev, steps, raw or steps.raw is not None)
             if text.digest() != self._digest:
                 raise InputError(
                     f"{checkpoint.parent} was trained on other text. Give the same corpus, "

@@ -1,7 +1,9 @@
 """A network with its vocabularies: it translates, scores and parses text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import cast
 
 import numpy as np
 import torch
@@ -16,9 +18,10 @@ from scfg_sampler.neural.parsing import Distances, leaf_distances
 from scfg_sampler.neural.search import beam_search
 from scfg_sampler.neural.settings import BEAM, LENGTH_PENALTY, NeuralSettings
 from scfg_sampler.neural.vocabulary import Encoded, Vocabulary
-from scfg_sampler.text.columns import Column
-from scfg_sampler.text.moses import SideSteps
+from scfg_sampler.text.columns import Column, sentences_of
 from scfg_sampler.text.options import MAX_WORDS
+from scfg_sampler.text.raw.items import Output
+from scfg_sampler.text.raw.line import translate_lines
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.splitting import SPLITS
@@ -50,7 +53,6 @@ class NeuralModel:
         """How many trees it gives for a sentence."""
         return self.network.decoder.n_trees
 
-    @torch.inference_mode()
     def translate(
         self,
         sources: Text,
@@ -64,20 +66,32 @@ class NeuralModel:
         check_range(option("beam"), beam, 1, 100)
         check_range(option("length_penalty"), length_penalty, 0, 5)
         steps = TextSteps() if tokenized else self.steps
-        text = steps.source.apply_to_column(as_column("the sources", sources))
-        tokens, word_sizes = _encode(self.source, text)
-        word_at = np.repeat(text.lines.values, word_sizes)
-        translations = [""] * len(tokens)
+        search = partial(self._search, self.source, beam, length_penalty)
+        if steps.raw:
+            is_list = not isinstance(sources, Column | str)
+            lines = sources if is_list else sentences_of(as_column("the sources", sources))
+            return translate_lines(cast(Iterable[str], lines), steps.raw, search)
+        outputs = search(steps.source.apply_to_column(as_column("the sources", sources)))
+        return [steps.target.detokenize(" ".join(each.words)) for each in outputs]
+
+    @torch.inference_mode()
+    def _search(
+        self, vocabulary: Vocabulary, beam: int, length_penalty: float, text: Column
+    ) -> list[Output]:
+        tokens, word_sizes = _encode(vocabulary, text)
+        word_at = np.repeat(np.arange(len(word_sizes)), word_sizes)
+        outputs = [Output([], list)] * len(tokens)
         filled = np.flatnonzero(tokens.lengths())
         for batch in batch_rows([tokens.lengths()[filled]], max(1, _BATCH_TOKENS // beam)):
             rows = filled[batch]
             source = pad(tokens.take(rows), self.network.device)
             found = beam_search(self.network, source, beam, length_penalty)
             for row, best in zip(rows, found, strict=True):
-                words = word_at[tokens.offsets[row] :][best.attended].tolist()
-                joined = self.target.join(best.tokens, [text.tokens[word] for word in words])
-                translations[row] = steps.target.detokenize(joined)
-        return translations
+                places = word_at[tokens.offsets[row] :][best.attended]
+                stand_ins = [text.tokens[word] for word in text.lines.values[places].tolist()]
+                words, firsts = self.target.join(best.tokens, stand_ins)
+                outputs[row] = Output(words, (places[firsts] - text.lines.offsets[row]).tolist)
+        return outputs
 
     def perplexity(
         self, targets: Text, sources: Text | None = None, tokenized: bool = False
@@ -141,7 +155,8 @@ class NeuralModel:
             )
         steps = TextSteps() if tokenized else self.steps
         # Trees keep the words' case, and the vocabulary does without it.
-        target = SideSteps(steps.target.language).apply_to_column(as_column("the targets", targets))
+        cased = replace(steps, lowercase=False).target
+        target = cased.apply_to_column(as_column("the targets", targets))
         source = as_column("the sources", [""] * len(target.lines) if sources is None else sources)
         text = ParallelText(steps.source.apply_to_column(source), target).matched()
         tokens = None if self.source is None else _encode(self.source, text.source).tokens

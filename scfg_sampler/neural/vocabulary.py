@@ -19,6 +19,7 @@ from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.lookalikes import warn_of_lookalike
 from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.text.columns import Column
+from scfg_sampler.text.raw.protected import MASKS
 
 END, UNKNOWN = 0, 1
 """END closes each sentence, and is the decoder's first input."""
@@ -67,13 +68,21 @@ class Vocabulary:
         pieces = self._processor.encode(self._cased(word).translate(_TO_BPE), out_type=str)
         return [piece.translate(_FROM_BPE).lstrip(" ") for piece in pieces]
 
-    def join(self, tokens: Sequence[int], stand_ins: Sequence[str]) -> str:
-        """A sentence, in which an unknown token gives way to the word in its place."""
-        parts = [
-            f" {word} " if token == UNKNOWN else self.tokens[token]
-            for token, word in zip(tokens, stand_ins, strict=True)
-        ]
-        return " ".join(filter(None, "".join(parts).split(" ")))
+    def join(self, tokens: Sequence[int], stand_ins: Sequence[str]) -> tuple[list[str], list[int]]:
+        """The words, and the place of each one's first token. An unknown one gives way to the
+        stand-in at its place."""
+        words: list[str] = []
+        firsts, is_open = [], False
+        for place, (token, stand_in) in enumerate(zip(tokens, stand_ins, strict=True)):
+            text = f" {stand_in} " if token == UNKNOWN else self.tokens[token]
+            if piece := text.strip(" "):
+                if is_open and text[0] != " ":
+                    words[-1] += piece
+                else:
+                    words.append(piece)
+                    firsts.append(place)
+            is_open = text[-1] != " "
+        return words, firsts
 
     @cached_property
     def _ids(self) -> dict[str, int]:
@@ -103,7 +112,10 @@ def learn_vocabulary(text: Column, settings: NeuralSettings) -> Vocabulary:
 
 
 def _learn_bpe(counts: dict[str, int], n_pieces: int) -> bytes:
-    model, n_characters = io.BytesIO(), len(set("".join(counts))) + 1
+    model, n_characters = (
+        io.BytesIO(),
+        len(set("".join(counts))) + 1 + len(MASKS.intersection(counts)),
+    )
     SentencePieceTrainer.train(
         sentence_iterator=(f"{word.translate(_TO_BPE)}\t{n}" for word, n in sorted(counts.items())),
         input_format="tsv",
@@ -113,6 +125,7 @@ def _learn_bpe(counts: dict[str, int], n_pieces: int) -> bytes:
         hard_vocab_limit=False,
         character_coverage=1.0,
         normalization_rule_name="identity",
+        user_defined_symbols=sorted(MASKS.intersection(counts)),
         bos_id=-1,
         eos_id=END,
         eos_piece=_SPECIAL_TOKENS[END],

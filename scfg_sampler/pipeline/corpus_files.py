@@ -170,7 +170,9 @@ Pairs = TypeVar("Pairs", Corpus, UnalignedText, RawText)
 
 def _described(pairs: Pairs, on_notice: OnNotice) -> Pairs:
     on_notice(f"Corpus: {len(pairs):,} sentence pairs, {pairs.n_words:,} words.")
-    skipped = pairs.describe_left_out() if isinstance(pairs, RawText) else _skipped(pairs.skipped)
+    skipped = _skipped(pairs.skipped)
+    if isinstance(pairs, RawText):
+        skipped = pairs.describe_left_out()
     for message in (*skipped, *(f"Note: {note}" for note in pairs.notes)):
         on_notice(message)
     return pairs

@@ -30,6 +30,7 @@ def train_nmt(
     size: str | None = None,
     tokenize: tuple[str, str] | None = None,
     lowercase: bool = False,
+    raw: bool = False,
     device: str = "auto",
     threads: int | None = None,
     resume: bool = False,
@@ -60,9 +61,14 @@ def train_nmt(
     if resume and out is None:
         raise InputError(f"{option('resume', True)} needs {option('out')}, the folder to go on in")
     steps, where = TextSteps(tokenize, lowercase), choose_device(device, threads)
+    if raw and steps:
+        raise InputError(
+            f"{option('raw', True)} has its own steps, so leave out {option('tokenize')} and "
+            f"{option('lowercase')}"
+        )
 
     def prepare(checkpoint: Path | None) -> TrainingJob:
-        return TrainingJob(train, dev_sides, steps, size, given, where, checkpoint)
+        return TrainingJob(train, dev_sides, steps, raw, size, given, where, checkpoint)
 
     job = None if resume else prepare(None)  # so that a mistake leaves no folder behind
     home = NeuralFolder.numbered() if out is None else NeuralFolder(out)
@@ -86,7 +92,5 @@ def load_nmt(folder: PathLike, device: str = "auto", threads: int | None = None)
 
 
 def require_neural() -> None:
-    if not (find_spec("torch") and find_spec("sentencepiece")):
-        raise InputError(
-            "neural models need PyTorch and SentencePiece. Run pip install 'scfg-sampler[neural]'."
-        )
+    if not find_spec("torch"):
+        raise InputError("neural models need PyTorch. Run pip install 'scfg-sampler[neural]'.")

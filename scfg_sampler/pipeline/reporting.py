@@ -48,7 +48,7 @@ def write_report(
 def _run_page(run: RunFolder, n_bytes: int) -> Page:
     sample, trace, record = stored_sample(run), read_trace(run.path), run.read_record()
     name, iters = record.settings.schedule, record.settings.iters
-    system = System.of(name, stored_grammar(run), sample, n_bytes)
+    system = System.of(name, stored_grammar(run), sample, sample.corpus.steps, n_bytes)
     notes = _approximations([record])
     if sample.iteration < iters:
         notes.append(f"Not finished: the rules are those of sweep {sample.iteration} of {iters}.")
@@ -72,15 +72,22 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
     summary, runs, folder = experiment.read_summary(), experiment.runs(), experiment.path
     share = n_bytes // (len(summary.results) + len(runs))
     systems = [
-        System.of(name, run_grammar(folder, system=name), stored_sample(runs[name]), 2 * share)
+        System.of(
+            name,
+            run_grammar(folder, system=name),
+            stored_sample(runs[name]),
+            summary.steps,
+            2 * share,
+        )
         if name in runs
-        else System.of(name, run_grammar(folder, system=name), None, share)
+        else System.of(name, run_grammar(folder, system=name), None, summary.steps, share)
         for name in summary.results
     ]
+    part = "dev" if summary.best.test_bleu is None else "test"
     figures = {
         "sentence pairs": f"{summary.n_training_pairs:,}",
         "best on dev": summary.best.system,
-        "its test BLEU": f"{summary.best.test_bleu:.2f}",
+        f"its {part} BLEU": f"{getattr(summary.best, f'{part}_bleu'):.2f}",
         "its rules": f"{summary.best.rules:,}",
     }
     settings = summary.settings
@@ -94,7 +101,7 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
         _approximations(run.read_record() for run in runs.values()),
         systems,
         {name: read_trace(run.path) for name, run in runs.items()},
-        [result._asdict() for result in summary.results.values()],
+        [result._asdict() for result in (*summary.results.values(), summary.copying) if result],
         summary.signature,
         {"inputs": _names(summary.inputs) | held_out, "experiment": _options(settings), **groups},
     )

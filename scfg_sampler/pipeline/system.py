@@ -11,11 +11,14 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.options import takes
 from scfg_sampler.folders.experiment import LM, ExperimentFolder
 from scfg_sampler.folders.folder import require_kind
+from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.protection import safe_rules
+from scfg_sampler.pipeline.nmt import load_nmt
+from scfg_sampler.pipeline.viewing import find_steps
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.search import SearchOptions
@@ -97,6 +100,12 @@ def load_model(
         rules = safe_rules(rules, own.steps)
     values = values and fit_weights(values, rules)
     return TranslationSystem(own.system, rules, ngrams, values, search, own.steps or TextSteps())
+
+
+def load_steps(folder: PathLike) -> TextSteps:
+    """Those of an experiment, a run or a neural model."""
+    require_kind(folder, ExperimentFolder, RunFolder, NeuralFolder)
+    return load_nmt(folder, "cpu").steps if NeuralFolder(folder).exists() else find_steps(folder)
 
 
 def _parts(path: PathLike, system: str | None) -> _Parts:

@@ -1,17 +1,23 @@
 """What there is to look at in a run's folder, an experiment's folder or a grammar file."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.experiment import ExperimentFolder
 from scfg_sampler.folders.folder import find_owner, require_kind
 from scfg_sampler.folders.run import RunFolder
+from scfg_sampler.forest.derivation import Step
+from scfg_sampler.forest.nodes import spell_side
 from scfg_sampler.grammar.formats import load_grammar
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.selection import limit_rules
 from scfg_sampler.pipeline.run.stored import stored_chain, stored_grammar, stored_sample
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.text.letters import lower, normalised
+from scfg_sampler.text.raw.tokens import bare
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import SAMPLES, consensus_trees
@@ -67,6 +73,38 @@ def find_steps(path: PathLike) -> TextSteps:
     if isinstance(owner, ExperimentFolder):
         return owner.read_summary().steps
     return owner.read_record().preparation.steps if isinstance(owner, RunFolder) else TextSteps()
+
+
+def find_rules(
+    grammar: Grammar,
+    steps: TextSteps,
+    phrases: Sequence[str],
+    source: str | None,
+    target: str | None,
+    **shape: Any,
+) -> Grammar:
+    """As `Grammar.find`, for phrases as people write them, whatever their case and normal form."""
+    raw = steps.raw
+
+    def key(token: str) -> str:
+        word = bare(token).replace("’", "'").removesuffix("'") if raw else token
+        return lower(normalised(word)).casefold().replace("ı", "i")
+
+    # Only a language without spaces has its own way to cut a phrase.
+    either = steps.source if raw and raw.source.pieces else steps.target
+    return grammar.find(
+        *map(either.query, phrases),
+        source=source and steps.source.query(source),
+        target=target and steps.target.query(target),
+        key=key,
+        **shape,
+    )
+
+
+def written_rule(rule: Rule | Step, steps: TextSteps) -> str:
+    labels = rule.labels if isinstance(rule, Rule) else ()
+    sides = (rule.source, steps.source), (rule.target, steps.target)
+    return " → ".join(spell_side(symbols, labels, side.written) for symbols, side in sides)
 
 
 def run_derivations(folder: PathLike, system: str | None = None) -> Sample:

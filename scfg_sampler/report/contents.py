@@ -1,7 +1,7 @@
 """The rules and sentence pairs that a report holds, as JSON of a bounded size.
 
 A side of a rule is its symbols with spaces between. No word holds a tab, so a tab marks a
-nonterminal.
+nonterminal. A vertical tab marks where a word of raw text touches its neighbour.
 """
 
 import json
@@ -17,6 +17,8 @@ from scfg_sampler.corpus.links import link_positions
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.uses import find_uses
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.text.side import Side
+from scfg_sampler.text.steps import TextSteps
 
 _LEAST_RULE_BYTES = 12
 _MOST_ITEM_BYTES = 1 << 16  # so that one freak cannot crowd out the rest
@@ -40,7 +42,7 @@ def script_json(value: object) -> bytes:
     return _encode(value).replace("<", "\\u003c").encode(errors="replace")
 
 
-def list_rules(grammar: Grammar, n_bytes: int) -> Listing:
+def list_rules(grammar: Grammar, steps: TextSteps, n_bytes: int) -> Listing:
     """The most used rules that fit, each as [count, source, target]."""
     rules = grammar.most_used(n_bytes // _LEAST_RULE_BYTES)
     sources, targets = (
@@ -50,7 +52,8 @@ def list_rules(grammar: Grammar, n_bytes: int) -> Listing:
     n_holes = np.append(0, np.cumsum(sources.values < 0))
     numbers = n_holes[1:] - np.repeat(n_holes[sources.offsets[:-1]], sources.lengths())
     sources = Sequences(np.where(sources.values < 0, -numbers, sources.values), sources.offsets)
-    source, target = _words(sources, rules.source_words), _words(targets, rules.target_words)
+    source = _words(sources, rules.source_words, steps.source)
+    target = _words(targets, rules.target_words, steps.target)
     count = _numbers(rules.counts.round(2), np.arange(len(rules) + 1))
     return _listing(Lines(b"[", count, b',"', source, b'","', target, b'"],'), n_bytes)
 
@@ -68,8 +71,8 @@ def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
     links, nodes = corpus.links.take(pairs), sample.nodes.cut_spans().take(pairs)
     lines = Lines(
         *(b"[", _numbers(corpus.line_numbers[pairs], np.arange(len(pairs) + 1))),
-        *(b',"', _words(corpus.source.take(pairs), corpus.source_words)),
-        *(b'","', _words(corpus.target.take(pairs), corpus.target_words)),
+        *(b',"', _words(corpus.source.take(pairs), corpus.source_words, corpus.steps.source)),
+        *(b'","', _words(corpus.target.take(pairs), corpus.target_words, corpus.steps.target)),
         *(b'",[', _numbers(np.column_stack(link_positions(links)).ravel(), 2 * links.offsets)),
         *(b"],[", _numbers(nodes.values, nodes.offsets)),
         b"]],",
@@ -93,10 +96,10 @@ def _by_priority(sample: Sample, grammar: Grammar) -> Integers:
     return np.argsort(costs, kind="stable")
 
 
-def _words(rows: Sequences, words: list[str]) -> Field:
+def _words(rows: Sequences, words: list[str], side: Side) -> Field:
     """For the inside of a JSON string. The id −k is nonterminal k."""
     n_holes = -int(rows.values.min(initial=0))
-    names = [*(f"\t{number}" for number in range(n_holes, 0, -1)), *words]
+    names = [*(f"\t{number}" for number in range(n_holes, 0, -1)), *map(side.shown, words)]
     escaped = script_json(" ".join(names))[1:-1].split(b" ")
     return Field(Sequences(rows.values + n_holes, rows.offsets), escaped, b" ")
 

@@ -19,6 +19,7 @@ from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.plot_settings import PANELS
 from scfg_sampler.report.traces import Trace
 from scfg_sampler.sampling.sampled import Sample
+from scfg_sampler.text.steps import TextSteps
 
 _ASSETS = files(__package__) / "assets"
 _SCRIPTS = ("data.js", "pairs.js", "rules.js")
@@ -37,9 +38,13 @@ class System(NamedTuple):
     pairs: Listing
 
     @classmethod
-    def of(cls, name: str, grammar: Grammar, sample: Sample | None, n_bytes: int) -> "System":
+    def of(
+        cls, name: str, grammar: Grammar, sample: Sample | None, steps: TextSteps, n_bytes: int
+    ) -> "System":
         """With as many rules and pairs as fit in `n_bytes`."""
-        rules = list_rules(grammar, n_bytes if sample is None else int(n_bytes * _RULE_SHARE))
+        rules = list_rules(
+            grammar, steps, n_bytes if sample is None else int(n_bytes * _RULE_SHARE)
+        )
         if sample is None:
             return cls(name, len(grammar), 0, None, rules, Listing(b"[]", 0))
         pairs = list_pairs(sample, grammar.most_used(rules.n_items), n_bytes - len(rules.text))
@@ -113,27 +118,31 @@ def _bleu(results: Sequence[Mapping[str, Any]], signature: str) -> str:
             "<p>A sampling run translates nothing. <code>scfg experiment</code> tunes and tests "
             "grammars, and its report has their BLEU.</p>"
         )
-    scale = 100 / max(1, *(row["test_bleu"] + (row["test_interval"] or 0) for row in results))
-    rows = [
-        [
-            escape(row["system"]),
-            f"{row['rules']:,}",
-            f"{row['dev_bleu']:.2f}",
-            *_test_bleu(row["test_bleu"], row["test_interval"], scale),
-            "baseline" if row is results[0] else _p_value(row["p_value"]),
-            f"{row['cpu_seconds']:,.1f}",
-        ]
-        for row in results
-    ]
-    note = (
-        "The test set has too few sentences for an interval or a p-value."
-        if results[0]["test_interval"] is None
-        else "± is half the 95% bootstrap interval, and p is of the difference from the first "
-        "system. Neither covers the spread between seeds."
+    has_test, has_chrf = (results[0].get(name) is not None for name in ("test_bleu", "dev_chrf"))
+    parts = ["dev", "test"] if has_test else ["dev"]
+    scale = 100 / max(
+        1, *((row["test_bleu"] or 0) + (row["test_interval"] or 0) for row in results)
     )
-    return _table(["system", "rules", "dev BLEU", "test BLEU", "", "p", "CPU seconds"], rows) + (
-        f'<p class="small">{note} <code>{escape(signature)}</code></p>'
-    )
+    rows = []
+    for row in results:
+        cells = [escape(row["system"]), f"{row['rules']:,}", f"{row['dev_bleu']:.2f}"]
+        if has_test:
+            cells += _test_bleu(row["test_bleu"], row["test_interval"], scale)
+            cells.append("baseline" if row is results[0] else _p_value(row["p_value"]))
+        cells += (f"{row[f'{part}_chrf']:.2f}" for part in parts if has_chrf)
+        rows.append([*cells, f"{row['cpu_seconds']:,.1f}"])
+    if not has_test:
+        note = "There is no test set, and the weights were tuned on the dev set."
+    elif results[0]["test_interval"] is None:
+        note = "The test set has too few sentences for an interval or a p-value."
+    else:
+        note = (
+            "± is half the 95% bootstrap interval, and p is of the difference from the first "
+            "system. Neither covers the spread between seeds."
+        )
+    header = ["system", "rules", "dev BLEU", *(["test BLEU", "", "p"] if has_test else [])]
+    header += [*(f"{part} chrF" for part in parts if has_chrf), "CPU seconds"]
+    return _table(header, rows) + f'<p class="small">{note} <code>{escape(signature)}</code></p>'
 
 
 def _test_bleu(bleu: float, interval: float | None, scale: float) -> tuple[str, str]:

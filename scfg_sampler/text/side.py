@@ -1,11 +1,14 @@
 """What is done to the text of one language before a model sees it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.text.columns import Column, sentences_of
+
+TOUCH = "\v"
+"""No token holds white space, so this can be no text."""
 
 
 class Side(ABC):
@@ -20,6 +23,18 @@ class Side(ABC):
     def tokenize(self, sentence: str) -> str:
         """The tokens that `detokenize` takes."""
         return self.apply(sentence)
+
+    def written(self, tokens: Sequence[str]) -> str:
+        """Some of the model's tokens, for a reader."""
+        return " ".join(tokens)
+
+    def shown(self, token: str) -> str:
+        """One of them, with `TOUCH` on each side that has no space."""
+        return token
+
+    def query(self, phrase: str) -> str:
+        """The tokens to look for, when a reader asks for a phrase."""
+        return phrase
 
     def apply_all(self, sentences: Iterable[str]) -> list[str]:
         if isinstance(sentences, str):

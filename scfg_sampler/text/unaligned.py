@@ -104,7 +104,8 @@ def _doubts(sides: Iterable[Column], steps: TextSteps) -> Iterator[str]:
         words = [side.tokens[token] for token in last.tolist()]
         if steps.tokenize is None:
             signs = [bool(_UNSPLIT_END.search(word)) for word in words]
-            doubt = f"has its punctuation joined to words. For raw text, give {option('raw', True)} or {option('tokenize')}."
+            remedy = f"For raw text, give {option('raw', True)} or {option('tokenize')}."
+            doubt = f"has its punctuation joined to words. {remedy}"
         else:
             signs = [word == "." for word in words]
             doubt = f"looks tokenised already. If it is, leave out {option('tokenize')}."

@@ -91,8 +91,8 @@ def run_experiment(
 
     The stages that `out` already holds are reused, if their inputs and settings are the same.
     Without `out`, it makes a numbered folder under experiments/. The `ranks` share the sampling,
-    the tuning and the decoding. Text is aligned after any sets are held out of it. With `test=False`
-    there is no test set.
+    the tuning and the decoding. Text is aligned after any sets are held out of it.
+    With `test=False` there is no test set.
     """
     if not isinstance(corpus, Corpus | UnalignedText | RawText):
         raise InputError(f"an experiment takes a corpus or unaligned text, not {corpus!r}")

@@ -4,6 +4,7 @@
 
 const SIDES = ["source", "target"];
 const GAP = "\t";
+const TOUCH = "\v";
 
 const byId = (id) => document.getElementById(id);
 const whole = (number) => number.toLocaleString("en");
@@ -12,6 +13,10 @@ const decimal = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumF
 const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const ruleKey = (rule) => `${rule.source}\n${rule.target}`;
 const isGap = (symbol) => symbol[0] === GAP;
+const shown = (text) => text.replaceAll(TOUCH, "");
+const touch = (before, after) => before.endsWith(TOUCH) || after.startsWith(TOUCH);
+const folded = (text) =>
+  text.toLowerCase().replace(/i\u0307|ı/g, "i").replaceAll("’", "'").normalize("NFC");
 
 const systems = JSON.parse(byId("data").textContent).map(([facts, rules, pairs]) => {
   const [name, nRules, nPairs, iteration] = facts;
@@ -70,16 +75,20 @@ function roles(step) {
   };
 }
 
+// Raw text is there both token by token and as it is written.
+function searchable(symbols) {
+  const text = folded(symbols.replace(/\t\d+/g, ""));
+  return text.includes(TOUCH) ? ` ${shown(text)} ${shown(text.replace(/\v | \v/g, TOUCH))} ` : ` ${text} `;
+}
+
 // Items that hold every word of the query, then those that hold them only within longer words.
 function search(items, query, sides) {
-  const terms = query.toLowerCase().split(/[ \t]+/).filter(Boolean);
+  const terms = folded(query).split(/[ \t]+/).filter(Boolean);
   if (!terms.length) return [items, []];
   const found = [[], []];
   const cache = `words of ${sides}`;
   for (const item of items) {
-    const text = (item[cache] ??= ` ${sides.map((side) => item[side]).join(" ")} `
-      .replace(/\t\d+/g, "")
-      .toLowerCase());
+    const text = (item[cache] ??= searchable(sides.map((side) => item[side]).join(" ")));
     if (terms.every((term) => text.includes(term))) {
       found[terms.every((term) => text.includes(` ${term} `)) ? 0 : 1].push(item);
     }
@@ -94,17 +103,18 @@ function element(tag, className, ...children) {
   return made;
 }
 
-const spaced = (parts) => parts.flatMap((part) => [" ", part]).slice(1);
+const spaced = (symbols, view) =>
+  symbols.flatMap((symbol, at) =>
+    at && !touch(symbols[at - 1], symbol) ? [" ", view(symbol, at)] : [view(symbol, at)],
+  );
 
 // Each word is isolated, so that a right-to-left one stays in its place among the gaps.
 function sideView(side) {
   const symbols = side ? side.split(" ") : [];
-  return spaced(
-    symbols.map((symbol) =>
-      isGap(symbol)
-        ? element("span", `gap colour${Number(symbol) % 3}`, `X${Number(symbol)}`)
-        : element("bdi", "", symbol),
-    ),
+  return spaced(symbols, (symbol) =>
+    isGap(symbol)
+      ? element("span", `gap colour${Number(symbol) % 3}`, `X${Number(symbol)}`)
+      : element("bdi", "", shown(symbol)),
   );
 }
 
@@ -115,8 +125,9 @@ function ruleView(rule) {
 
 function sentencesView(pair, roleOf) {
   return SIDES.map((side) => {
-    const words = pair[side].split(" ").map((word, at) => element("span", roleOf(side, at), word));
-    return Object.assign(element("div", "sentence", ...spaced(words)), { dir: "auto" });
+    const view = (word, at) => element("span", roleOf(side, at), shown(word));
+    const words = spaced(pair[side].split(" "), view);
+    return Object.assign(element("div", "sentence", ...words), { dir: "auto" });
   });
 }
 

@@ -20,7 +20,7 @@ function shortened(word) {
 
 // Source words are rows, and target words are columns. Returns each step's box and word's label.
 function drawGrid(pair, steps) {
-  const words = { source: pair.source.split(" "), target: pair.target.split(" ") };
+  const words = { source: shown(pair.source).split(" "), target: shown(pair.target).split(" ") };
   const [nRows, nColumns] = SIDES.map((side) => words[side].length);
   const cell = Math.max(15, Math.min(30, Math.floor(620 / Math.max(nRows, nColumns))));
   const middle = (at) => (at + 0.5) * cell;
@@ -111,10 +111,10 @@ function showPair(place, chosen, remark = "") {
       ? `The page holds ${whole(system.pairs.length)} of the ${plural(system.nPairs, "pair")}; ` +
         "scfg show --sentence has every one."
       : "";
-  const shown = pair
+  const status = pair
     ? `Pair ${whole(place + 1)} of ${whole(found.length)}, as sampled in sweep ${system.iteration}.`
     : "No pair on this page matches.";
-  byId("pair-status").textContent = `${remark} ${shown} ${held}`.trim();
+  byId("pair-status").textContent = `${remark} ${status} ${held}`.trim();
   byId("pair-previous").disabled = place <= 0;
   byId("pair-next").disabled = place >= found.length - 1;
   byId("pair-line").value = pair?.line ?? "";

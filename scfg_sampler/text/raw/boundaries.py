@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 import sentencex
@@ -14,19 +14,21 @@ from scfg_sampler.text.raw.tokens import JOINER, bare, is_word
 _STOP = f"{JOINER}."
 _INNER_END = regex.compile(r"\p{Sentence_Terminal}(?<!\w.)(?=[^\p{L}\p{Sentence_Terminal}]*+\p{L})")
 _LONGEST_ABBREVIATION = 5
+_ANY_LANGUAGE = "en"
+"""Its rules are the library's default, and know the full stops of all scripts."""
 
 
 def later_sentences(tokens: Sequence[str], abbreviations: Container[str]) -> list[int]:
     """The first token of each sentence but the first, whatever the tokens' case."""
     if not _INNER_END.search(" ".join(tokens)):
         return []
-    touches = [
-        a.endswith(JOINER) or b.startswith(JOINER) for a, b in zip(tokens, [*tokens[1:], ""])
+    texts = [
+        _stand_in(bare(token)) + ("" if JOINER in (token[-1], after[:1]) else " ")
+        for token, after in pairwise([*tokens, ""])
     ]
-    texts = [_stand_in(bare(token)) + " "[touch:] for token, touch in zip(tokens, touches)]
     offsets = [0, *accumulate(map(len, texts))]
     starts = []
-    for end in accumulate(map(len, sentencex.segment("en", "".join(texts))[:-1])):
+    for end in accumulate(map(len, sentencex.segment(_ANY_LANGUAGE, "".join(texts))[:-1])):
         at = bisect_left(offsets, end)
         while at < len(tokens) and mask_of(bare(tokens[at])) == CLOSING:
             at += 1
@@ -47,7 +49,7 @@ def find_abbreviations(lines: Iterable[Sequence[str]], counts: Counter[str]) -> 
     last: Counter[str] = Counter()
     for tokens in lines:
         at = 0
-        for _ in range(tokens.count(_STOP)):
+        for _ in range(tokens.count(_STOP)):  # it never comes first
             at = tokens.index(_STOP, at + 1)
             (inner if any(map(is_word, tokens[at + 1 : at + 3])) else last)[tokens[at - 1]] += 1
     return sorted(

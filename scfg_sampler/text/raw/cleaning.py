@@ -53,7 +53,7 @@ def find_bad_pairs(sources: Sequence[str], targets: Sequence[str]) -> dict[str, 
         )
 
     def either(flags: Sequence[Sequence[bool]]) -> Flags:
-        return np.any(flags, axis=0)
+        return np.array(flags[0], bool) | np.array(flags[1], bool)
 
     pairs = list(zip(sources, targets, strict=True))
     has_range = np.array([_RANGE in pair for pair in pairs])

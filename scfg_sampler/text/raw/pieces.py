@@ -17,7 +17,9 @@ _MOST_LINES = 30_000
 _LEAST_SHARE = 0.1
 """Of the characters. Latin names and code take many for a word."""
 _LONGER_THAN_WORDS = 8
-_LONGEST_RUN = 200
+_LONGEST_RUN, _LONGEST_PIECE = 200, 8
+_PIECES = float(__import__("os").environ.get("PIECES", 5))
+"""Besides the letters, times the square root of the text's size."""
 
 
 class Pieces:
@@ -64,6 +66,3 @@ def learn_pieces(lines: Sequence[str]) -> str | None:
         minloglevel=2,
     )
     return b64encode(model.getvalue()).decode()
-
-
-_PIECES, _LONGEST_PIECE = 5, 8

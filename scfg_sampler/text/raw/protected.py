@@ -1,5 +1,6 @@
 """Text that is copied and never translated. A model sees only a mask that names its kind."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import decimal
 
@@ -20,7 +21,7 @@ _FIRST_CASE = (
     rf"\{{{_S}*+\w++{_S}*+,{_S}*+(?:plural|select|selectordinal){_S}*+,{_S}*+"
     rf"(?:offset:{_S}*+\d++{_S}*+)?{_CASE}"
 )
-_NEXT_CASE = rf"\}}{_S}*+{_CASE}"
+_NEXT_CASE, _LAST_CASE = rf"\}}{_S}*+{_CASE}", rf"\}}{_S}*+\}}"
 _BRACES = (
     rf"\{{\{{[^{{}}]{{1,99}}+\}}\}}|\{{%[^{{}}]{{1,99}}\}}|[$%#]?\{{(?:[\w.\[\]]++|{_S}++\$\w++{_S}*+)?"
     rf"(?:![rsa])?(?::(?:[^{{}}]|\{{\w*+\}}){{0,40}}+"
@@ -43,10 +44,10 @@ _CODE = r"(?=[A-Za-z]++\d|_*+[A-Za-z0-9]++_[A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]*+(
 _THOUSANDS = rf"\d{{1,3}}(?:{_S}\d{{3}})+(?!\d)"
 
 _PATTERNS = {
-    CHOICE: f"{_FIRST_CASE}|(?=[^␣]*+␣){_NEXT_CASE}|\\}}(?:=\\d++|other|one|few|many)\\{{",
+    CHOICE: f"{_FIRST_CASE}|{_NEXT_CASE}|{_LAST_CASE}",
     CLOSING: rf"</(?:{_NAME}|\d{{1,2}}){_S}*+>",
     OPENING: _OPENING,
-    PLACEHOLDER: f"{_BRACES}|(?<!\\d)(?:{_PRINTF})|%%",
+    PLACEHOLDER: rf"{_BRACES}|(?!(?<=\d)%\p{{L}}{{2}})(?:{_PRINTF})",
     "⟨address⟩": f"{_MAIL}|{_URL}",
     "⟨entity⟩": r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
     "⟨name⟩": f"{_HANDLE}|{_CODE}",
@@ -59,16 +60,23 @@ PATTERN = "|".join(_PATTERNS.values())
 _KINDS = regex.compile("|".join(f"({each})" for each in _PATTERNS.values()), regex.V1)
 _BY_GROUP = [None, *_PATTERNS]
 _MAY_HOLD_SPACES = regex.compile(r"[<{]|\d\s\d{3}")
-_WITH_SPACES = rf"{_FIRST_CASE}|{_OPENING}|{_BRACES}|(?<![\w.,:/%–-]){_THOUSANDS}"
-_SPACED = regex.compile(_WITH_SPACES), regex.compile(f"{_WITH_SPACES}|{_NEXT_CASE}")
-_HAS_CHOICE = regex.compile(_FIRST_CASE)
+_WITH_SPACES = rf"(?P<first>{_FIRST_CASE})|{_OPENING}|{_BRACES}|(?<![\w.,:/%–-]){_THOUSANDS}"
+_OUTSIDE_CHOICES = regex.compile(_WITH_SPACES)
+_INSIDE_A_CHOICE = regex.compile(f"{_WITH_SPACES}|{_NEXT_CASE}|(?P<last>{_LAST_CASE})")
 _UNNUMBERED = regex.compile(rf"%{_CONVERSION}|\{{(?:[!:].*)?\}}")
 _TAG_NAME = regex.compile(r"</?([\w:.-]+)")
+_BLOCKS = regex.compile("br|hr|p|div|li|[uod]l|d[td]|table|t[rdh]|h[1-6]")
 
 
-def patterns_with_spaces(line: str) -> "regex.Pattern[str] | None":
-    """What finds the line's protected text that may hold white space, if it can have any."""
-    return _SPACED[bool(_HAS_CHOICE.search(line))] if _MAY_HOLD_SPACES.search(line) else None
+def items_with_spaces(line: str) -> Iterator[tuple[int, int]]:
+    """The spans of the protected text that may hold white space."""
+    if not _MAY_HOLD_SPACES.search(line):
+        return
+    at = depth = 0
+    while found := (_INSIDE_A_CHOICE if depth else _OUTSIDE_CHOICES).search(line, at):
+        depth += (found.lastgroup == "first") - (found.lastgroup == "last")
+        at = found.end()
+        yield found.span()
 
 
 @lru_cache(1 << 17)
@@ -81,6 +89,14 @@ def mask_of(text: str) -> str | None:
 def is_markup(mask: str | None) -> bool:
     """Whether it touches its neighbours as it did in the source, whichever they are."""
     return mask is not None and mask not in (NUMBER, PLACEHOLDER, "⟨address⟩", "⟨name⟩")
+
+
+def is_wall(text: str) -> bool:
+    """Whether no word may cross it: a line break, a block's tag, or a part of an ICU choice."""
+    mask = mask_of(text)
+    if mask in (OPENING, CLOSING):
+        return bool(_BLOCKS.fullmatch(tag_name(text)))
+    return mask == CHOICE or (mask == ESCAPE and text[1] in "nrt")
 
 
 def order_group(text: str) -> str | None:

@@ -43,14 +43,10 @@ def find_shifted(sources: Sequence[str], targets: Sequence[str]) -> Flags:
             (gains[rows].sum(), offset, rows) for rows in _rising(gains) if odds[rows].sum() > 0
         ]
     partners, is_shifted = np.arange(n_lines), np.zeros(n_lines, bool)
-    taken = []
     for _, offset, rows in sorted(runs, key=lambda run: -run[0]):
         if is_shifted[rows].mean() < 0.5:
-            partners[rows][~is_shifted[rows]] = (
-                np.arange(rows.start, rows.stop)[~is_shifted[rows]] + offset
-            )
+            partners[rows] += offset * ~is_shifted[rows]
             is_shifted[rows] = True
-            taken.append(rows)
     for edge in np.flatnonzero(np.diff(is_shifted)).tolist():
         _settle(edge, sources, targets, partners, is_shifted)
     return is_shifted

@@ -13,14 +13,15 @@ import regex
 from scfg_sampler.text.raw.boundaries import find_abbreviations, later_sentences
 from scfg_sampler.text.raw.casing import (
     Casing,
+    begins_in_lower_case,
     first_word,
     is_heading,
     looks_turkic,
     rank_forms,
 )
 from scfg_sampler.text.raw.pieces import Pieces, learn_pieces
-from scfg_sampler.text.raw.tokens import Splitter, masked
-from scfg_sampler.text.side import Side
+from scfg_sampler.text.raw.tokens import JOINER, Splitter, masked, unescaped
+from scfg_sampler.text.side import TOUCH, Side
 
 _NUMBERING = regex.compile(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
 MODE = os.environ.get("MODE", "")
@@ -88,6 +89,16 @@ class RawSide(Side):
     def apply(self, sentence: str) -> str:
         return " ".join(map(self.seen_as, self.tokenize(self.unnumbered(sentence)).split()))
 
+    def written(self, tokens: Sequence[str]) -> str:
+        return self.splitter.join(tokens)
+
+    def shown(self, token: str) -> str:
+        marked = self.splitter.with_all_joiners(token).replace(JOINER, TOUCH)
+        return regex.sub(rf"[^\S{TOUCH}]", "\u00a0", unescaped(marked))
+
+    def query(self, phrase: str) -> str:
+        return " ".join(map(masked, self.splitter.split(phrase)))
+
     def unnumbered(self, line: str) -> str:
         if not self.numbering:
             return line
@@ -98,8 +109,7 @@ class RawSide(Side):
         """Of tokens that still have their case."""
         later = later_sentences(tokens, self._abbreviations)
         if later and self.has_capitals:
-            firsts = (first_word(tokens, start) for start in later)
-            later = [s for s, at in zip(later, firsts) if at is None or not tokens[at][0].islower()]
+            later = [start for start in later if not begins_in_lower_case(tokens, start)]
         return [0, *later]
 
     def truecased(self, tokens: list[str], starts: Sequence[int]) -> list[str]:

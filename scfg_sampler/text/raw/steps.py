@@ -13,6 +13,10 @@ from scfg_sampler.text.raw.side import MODE, RawSide, numbering_of
 from scfg_sampler.text.raw.tokens import bare, is_literal, is_word, masked
 
 _LEFT_OUT = 0.9
+_NUMBERED = 0.05, 0.25
+"""The least share of lines that have a numbering: with a mark, and bare, as a quantity is."""
+_LEAST_PAIRS, _LEAST_DICE = 3, 0.5
+_FIRST_LETTER = regex.compile(r"\p{L}")
 _HAS_A_WORD = regex.compile(r"1?\d|[1-9]0+(?<!\d{4})|10+")
 """Numbers that one word may name. So no rule can write a year."""
 
@@ -83,7 +87,7 @@ def mask_pair(source: list[str], target: list[str], literals: Container[str]) ->
     pair = MaskedPair(source, target, [])
     if not (places := [i for i, token in enumerate(source) if token in literals]):
         return pair
-    waiting = defaultdict(deque[int])
+    waiting: dict[object, deque[int]] = defaultdict(deque)
     for j, token in enumerate(target):
         if token in literals:
             waiting[identity(bare(token))].append(j)
@@ -103,24 +107,19 @@ def _numbering(lines: Sequence[str], translations: Sequence[str]) -> list[str]:
         if number:
             seen[shape] += 1
             left_out[shape] += number not in translation
-    # A bare number that is left out may only be written in words, so it must be on most lines.
     return sorted(
         shape
         for shape, n in left_out.items()
-        if n >= _LEFT_OUT * seen[shape]
-        and n >= (max(len(lines) / 4, 3) if shape == "0 " else max(len(lines) / 20, 3))
+        if n >= max(_LEFT_OUT * seen[shape], _NUMBERED[shape == "0 "] * len(lines), _LEAST_PAIRS)
     )
 
 
-_FIRST_LETTER = regex.compile(r"\p{L}")
-
-
-def begins_in_lower_case(text: str) -> bool:
+def _is_lower(text: str) -> bool:
     return bool((found := _FIRST_LETTER.search(text)) and found[0].islower())
 
 
 def _capitals(sources: Sequence[str], targets: Sequence[str]) -> tuple[bool, bool]:
-    starts = Counter(zip(*(map(begins_in_lower_case, side) for side in (sources, targets))))
+    starts = Counter(zip(*(map(_is_lower, side) for side in (sources, targets)), strict=True))
     return starts[True, False] > starts[True, True], starts[False, False] >= starts[False, True]
 
 
@@ -138,8 +137,12 @@ def _number_words(pairs: Sequence[MaskedPair], literals: set[str]) -> tuple[tupl
     counts = Counter(word for pair in pairs for word in candidates.intersection(pair.source))
     found = []
     for digits, words in sorted(together.items()):
-        dice = {w: 2 * n / (counts[w] + totals[digits]) for w, n in sorted(words.items()) if n > 2}
+        dice = {
+            w: 2 * n / (counts[w] + totals[digits])
+            for w, n in sorted(words.items())
+            if n >= _LEAST_PAIRS
+        }
         best = max(dice, key=dice.__getitem__, default=None)
-        if best and dice[best] >= 0.5:
+        if best and dice[best] >= _LEAST_DICE:
             found.append((best, digits))
     return tuple(found)

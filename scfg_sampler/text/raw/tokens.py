@@ -17,13 +17,14 @@ from scfg_sampler.text.raw.protected import (
     PATTERN,
     SPACE,
     is_markup,
+    items_with_spaces,
     mask_of,
-    patterns_with_spaces,
 )
 
 JOINER = "￭"
 
 _RESERVED = regex.compile(rf"[{JOINER}{SPACE}␛\x00-\x08\x0e-\x1b\x7f\p{{Cs}}]")
+_OTHER_SPACE = regex.compile(r"[\s\x1c-\x1f]")
 _ESCAPED = regex.compile("␛([0-9A-F]{4})")
 _INSIDE = r"\p{M}\u200c\u200d"
 _LETTER = rf"[[\p{{L}}\p{{Nl}}\p{{No}}]--{UNSPACED}]"
@@ -37,6 +38,8 @@ _TOKEN = regex.compile(
 _TOUCHES = regex.compile(rf"{UNSPACED}|[\u3001-\u303f\u30fb\uff01-\uff65]", regex.V1)
 _IS_WORD = regex.compile(r"[\p{L}\p{M}\p{Nl}\p{No}]")
 _MOST_REMEMBERED = 1 << 19
+_VALUE, _WORD_CLAIM, _ELIDED, _MARKUP, _PUNCTUATION = range(5)
+"""Of two tokens that touch, the later in this list takes the joiner."""
 
 
 def bare(token: str) -> str:
@@ -44,8 +47,7 @@ def bare(token: str) -> str:
 
 
 def is_word(token: str) -> bool:
-    text = bare(token)
-    return text.isalpha() or (bool(_IS_WORD.match(text)) and not mask_of(text))
+    return token.isalpha() or (bool(_IS_WORD.match(text := bare(token))) and not mask_of(text))
 
 
 def unescaped(text: str) -> str:
@@ -63,19 +65,20 @@ class Splitter(dict[str, list[str]]):
     def split(self, line: str) -> list[str]:
         if not (line.isascii() and line.isprintable()):
             line = _RESERVED.sub(_escaped, normalised(line))
-        if spaced := patterns_with_spaces(line):
-            line = spaced.sub(_in_one_stretch, line)
+        line = _with_items_whole(line)
         stretches = map(self.__getitem__, line.split())
         return list(
             chain.from_iterable(self._with_spaces(stretches) if self._pieces else stretches)
         )
 
     def join(self, tokens: Sequence[str]) -> str:
-        if self._pieces:
-            gaps = (JOINER if _touch(a, b) else "" for a, b in pairwise([*tokens, ""]))
-            tokens = list(map(str.__add__, tokens, gaps))
-        text = " ".join(tokens).replace(f"{JOINER} ", JOINER).replace(f" {JOINER}", "")
-        return unescaped(text.replace(JOINER, "").strip(SPACE))
+        text = " ".join(map(self.with_all_joiners, tokens) if self._pieces else tokens)
+        text = text.replace(f"{JOINER} ", JOINER).replace(f" {JOINER}", "").replace(JOINER, "")
+        return unescaped(text.strip(SPACE))
+
+    def with_all_joiners(self, token: str) -> str:
+        """Also with those that a language without spaces leaves unsaid."""
+        return f"{JOINER}{token}{JOINER}" if self._pieces and _touch(token) else token
 
     def __missing__(self, stretch: str) -> list[str]:
         if len(self) > _MOST_REMEMBERED:
@@ -115,9 +118,6 @@ class Splitter(dict[str, list[str]]):
             last = tokens[-1]
 
 
-_VALUE, _WORD_CLAIM, _ELIDED, _MARKUP, _PUNCTUATION = range(5)
-
-
 def _claim_to_joiner(text: str) -> int:
     if mask := mask_of(text):
         return _MARKUP if is_markup(mask) else _VALUE
@@ -126,17 +126,23 @@ def _claim_to_joiner(text: str) -> int:
     return _ELIDED if text[-1] in "'’" else _WORD_CLAIM
 
 
-def _touch(first: str, second: str) -> bool:
-    """Whether two tokens of a language without spaces touch when neither has a joiner."""
-    return any(text == SPACE or _TOUCHES.match(bare(text)) for text in (first, second))
+def _touch(*tokens: str) -> bool:
+    """Whether one of them touches its neighbours unasked, in a language without spaces."""
+    return any(token == SPACE or _TOUCHES.match(bare(token)) for token in tokens)
 
 
 def _escaped(found: "regex.Match[str]") -> str:
     return f"␛{ord(found[0]):04X}"
 
 
-def _in_one_stretch(found: "regex.Match[str]") -> str:
-    return regex.sub(r"[\s\x1c-\x1f]", _escaped, found[0].replace(" ", SPACE))
+def _with_items_whole(line: str) -> str:
+    """With no white space left inside protected text."""
+    parts: list[str] = []
+    done = 0
+    for start, end in items_with_spaces(line):
+        parts += line[done:start], _OTHER_SPACE.sub(_escaped, line[start:end].replace(" ", SPACE))
+        done = end
+    return "".join(parts) + line[done:] if parts else line
 
 
 def masked(token: str) -> str:

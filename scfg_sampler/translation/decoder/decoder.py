@@ -23,7 +23,8 @@ from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.text.raw.line import Line
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder._search import Search
-from scfg_sampler.translation.decoder.kbest import KBest, LineKBest, copied, joined
+from scfg_sampler.translation.decoder.kbest import KBest
+from scfg_sampler.translation.decoder.parts import LineKBest, copied, joined
 from scfg_sampler.translation.decoder.search import SearchOptions, SearchTables
 from scfg_sampler.translation.decoder.weights import default_weights
 from scfg_sampler.translation.lm.ngram_model import NgramModel
@@ -181,9 +182,10 @@ class Decoder:
         parts = [decode(part) for part in line.parts]
         whole, ranks = joined(parts, k)
         best = LineKBest(**vars(whole), line=line, parts=parts, ranks=ranks)
-        if line.has_tags and line.cut_at_tags_unless_kept(best.outputs(0)):
-            return self._decode_line(setup, line, k, unique)
-        return best
+        if line.keeps_elements(best.outputs(0)):
+            return best
+        line.cut_at_tags()
+        return self._decode_line(setup, line, k, unique)
 
     def _decode_in_parts(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
         if len(words) <= MAX_WORDS:
