@@ -1,5 +1,6 @@
 import pytest
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import read_blocks, read_text
 
 
@@ -17,3 +18,19 @@ def test_no_line_of_joined_files_begins_with_a_byte_order_mark(tmp_path):
 def test_joined_files_in_an_encoding_that_has_marks(tmp_path, encoding):
     (tmp_path / "joined").write_bytes(2 * "a b\n".encode(encoding))
     assert read_text(tmp_path / "joined", encoding).utf8 == b"a b\na b\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("text", ["the cat\r\nthe dog\r\n", "кошка спит\nсобака ест\n", "cat"])
+def test_a_wide_encoding_with_no_mark_is_refused(tmp_path, encoding, text):
+    (tmp_path / "wide").write_bytes(text.encode(encoding))
+    with pytest.raises(InputError, match=r"wide, line 1: .*utf-16-le.*with encoding"):
+        read_text(tmp_path / "wide")
+    with pytest.raises(InputError, match="UTF-16"):
+        list(read_blocks(tmp_path / "wide"))
+    assert read_text(tmp_path / "wide", encoding).utf8 == text.encode()
+
+
+def test_stray_nuls_are_kept(tmp_path):
+    (tmp_path / "stray").write_bytes(b"a\0 b c\nd e\0f\n")
+    assert read_text(tmp_path / "stray").utf8 == b"a\0 b c\nd e\0f\n"

@@ -152,6 +152,26 @@ def test_a_quoted_sentence_between_tabs_keeps_its_marks():
     assert read_bitext(write("b", '" a "\tA\t1-0 0-0\n'))[0].source == ['"', "a", '"']
 
 
+def test_cells_quoted_for_a_comma():
+    corpus = read_bitext(write("b", '"sí , a"\t"yes , A"\t0-0\r\nb\tB\t0-0\r\n'))
+    assert corpus[0] == (["sí", ",", "a"], ["yes", ",", "A"], [(0, 0)])
+    assert read_bitext(write("b", '" a , b "\tA\t0-0\n'))[0].source == ['"', "a", ",", "b", '"']
+
+
+def test_cells_of_several_lines():
+    text = '"a\nb"\tA\t1-0\nc\tC\t0-0\n'
+    expected = [(["a", "b"], ["A"], [(1, 0)]), (["c"], ["C"], [(0, 0)])]
+    assert list(read_bitext(write("b", text))) == expected
+    for links, fault in [("0-7", "out of range"), ("x", "malformed")]:
+        with pytest.raises(InputError, match=f"b, line 4: .*{fault}"):
+            read_bitext(write("b", f"{text}d\tD\t{links}\n"))
+
+
+def test_a_speech_over_several_lines_swallows_none():
+    corpus = read_bitext(write("b", '" a\tA\t0-0\nb "\tB\t0-0\t\n'))
+    assert [pair.source for pair in corpus] == [['"', "a"], ["b", '"']]
+
+
 def test_aligned_sents():
     from nltk.translate import AlignedSent, Alignment
 
@@ -186,6 +206,8 @@ def test_aligned_sents():
         ({"bitext": "a\nA\n0-0\na\n"}, "bitext, line 5: the file ends inside"),
         ({"bitext": "f\te\tlinks\na\tA\t0-0\n"}, "bitext, line 1: malformed link.*header"),
         ({"bitext": "a\tA\t0-0\na\tb\tA\t0-0\n"}, "bitext, line 2: expected 3 fields.*<tab>"),
+        ({"bitext": "a\tA\tLicence 0\n"}, "bitext, line 1: .*'Licence 0'.*raw=True.*columns"),
+        ({"bitext": "1\ta\t51\tA\n"}, "bitext, line 1: .*'51'.*raw=True.*columns"),
         ({"bitext": "a ||| A\na ||| A\na ||| A ||| B\n"}, "bitext, line 3: expected 2 fields"),
         ({"bitext": "a ||| A ||| 0-0\n", "alignment": "0-0\n"}, "bitext has links of its own"),
         ({"bitext": "a ||| A\n"}, "bitext has no links.*alignment"),

@@ -110,7 +110,9 @@ def _by_names(table: Table, headings: list[Heading], request: Request) -> tuple[
     if len(sources) == len(targets) == 1:
         # Beside `en` and `de`, a `source` is where the text came from, and a `ref` is its number.
         has_rivals = len(in_language.keys() - {*sources, *targets}) > 1
-        if not has_rivals and not (request.languages and len(in_language) > 2):
+        cells = table.cells(sources[0])
+        is_origin = has_rivals or (cells and table.width() > 2 and not _is_text(cells))
+        if not is_origin and not (request.languages and len(in_language) > 2):
             return sources[0], targets[0]
     if len(in_language) < 2:
         return None

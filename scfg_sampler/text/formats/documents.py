@@ -66,7 +66,7 @@ class Document:
 
 def _checked(file: BinaryFile, declared: str) -> str:
     try:
-        is_wide = len(" ".encode(declared)) > 1 and b"\0" in " ".encode(declared)
+        is_wide = b"\0" in " ".encode(declared)
     except (LookupError, UnicodeError):
         raise InputError(
             f"{file.name} declares the encoding {declared!r}, which is unknown. Correct the "

@@ -57,13 +57,7 @@ def _role(word: str) -> Role | None:
 def _language(words: list[str], name: str) -> str | None:
     # "Hi" and "No" are words, "the cat" is no `the-CAT`, and `en-US` has no space.
     code = "-".join(words)
-    is_spelled_as_code = not words[0].istitle() and " ".join(words[:2]) + " " not in (
-        name + " " if len(words) > 1 else ""
-    )
-    if is_spelled_as_code and len(words[0]) <= 3 and is_code(code):
+    is_phrase = len(words) > 1 and " ".join(words[:2]) in name
+    if not (words[0].istitle() or is_phrase) and len(words[0]) <= 3 and is_code(code):
         return code
-    found = code_of_name(" ".join(words))
-    # The search also finds a name that merely begins a phrase, as in "English is hard".
-    if found and len(words) > 1 and "(" not in name and found == code_of_name(words[0]):
-        return None
-    return found
+    return code_of_name(" ".join(words)) or (code_of_name(name) if "(" in name else None)

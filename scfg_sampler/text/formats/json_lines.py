@@ -18,7 +18,9 @@ _REMEDY = 'Write an object such as {"source": "…", "target": "…"} on each li
 def json_entries(text: TextFile, request: Request) -> Entries:
     records = _records(text)
     head = list(islice(records, SAMPLE_ROWS))
-    keys = list(dict.fromkeys(key for _, record in head for key in record))
+    # The order may settle the direction, so a record that lacks a key must not set it.
+    fullest_first = sorted((record for _, record in head), key=len, reverse=True)
+    keys = list(dict.fromkeys(chain.from_iterable(fullest_first)))
     if not keys:
         raise error_at(text.name, 1, f"the objects hold no text. {_REMEDY}")
     sample = [[record.get(key, "") for key in keys] for _, record in head]

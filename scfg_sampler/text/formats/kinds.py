@@ -24,7 +24,10 @@ _XML_ROOT = re.compile(
     rb"<(?:[\w.-]++:)?(?P<root>[\w.-]++)",
     re.DOTALL | re.IGNORECASE,
 )
-_JSON_OBJECT = re.compile(rb'\{\s*+(?:"(?:[^"\\\n]|\\.)*+"\s*+:|\}\s*+\{)')
+# Faulty JSON, as below a comment or in Python's quotes, must not pass for CSV.
+_JSON_OBJECT = re.compile(
+    rb"""(?:(?:#|//|```).*+\s++)*+\{\s*+(?:["'][^"'\n]*+["']\s*+:|\}\s*+\{)"""
+)
 _JSON_ARRAY = re.compile(rb'\[\s*+(?:\{\s*+"|\[\s*+"|"(?:[^"\\\n]|\\.)*+"\s*+,)')
 _EXPORT = "Save or export its pairs as CSV, TSV, TMX or XLIFF."
 _UNREAD = {

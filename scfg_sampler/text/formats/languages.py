@@ -40,10 +40,23 @@ def is_code(code: str) -> bool:
 
 def code_of_name(name: str) -> str | None:
     """The code for a name such as "German" or "Deutsch"."""
+    name = name.partition("(")[0].strip()
+    found = _found(name)
+    if found is None:
+        return None
+    # The search also finds a name that the text merely begins with: Rema in "Remarks".
+    is_whole = _found(name[:-1]) != found or name.casefold() in (
+        found.display_name().casefold(),
+        found.autonym().casefold(),
+    )
+    return str(found) if is_whole else None
+
+
+def _found(name: str) -> "Language | None":
     import langcodes
 
     try:
-        return str(langcodes.find(name))
+        return langcodes.find(name)
     except (LookupError, ValueError):
         return None
 

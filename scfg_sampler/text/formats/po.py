@@ -9,6 +9,7 @@ import struct
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from scfg_sampler.base.errors import InputError
@@ -160,6 +161,10 @@ class Catalogue:
                 before = [span[1] for each, span in layout.translations.items() if each < form]
                 end = self._end(max(before, default=min(layout.translations.values())[0] - 1))
                 edits.append(Edit(end, end, newline + text))
+        # A template has two forms, and msgfmt refuses a translation with more than its language.
+        for form, (first, last) in layout.translations.items():
+            if form >= (self._plurals.n_forms or inf) and not entry.msgstr_plural[form]:
+                edits.append(Edit(self._end(first - 1), self._end(last), ""))
         return edits
 
     def _fuzzy_flag(self, layout: _Layout, newline: str) -> Edit:

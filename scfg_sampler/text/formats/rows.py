@@ -115,5 +115,9 @@ def _with_breaks_in_cells(lines: list[bytes], plain: Rows) -> Rows | None:
     if not joined or any(len(row) != width for row, _ in joined):
         return None
     # A speech that opens on one line and closes on a later one would swallow whole rows.
-    swallows = any(sum(len(part) >= width for part in parts) > 1 for _, parts in joined)
+    whole = min(width, usual_width(plain.cells))
+    swallows = any(
+        b"\t" in b"".join(row) and sum(len(part) >= whole for part in parts) > 1
+        for row, parts in joined
+    )
     return None if swallows and not any(b'""' in line for line in lines) else quoted

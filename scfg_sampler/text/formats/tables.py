@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 
 from scfg_sampler.base.errors import InputError, option
-from scfg_sampler.base.files import TextFile
+from scfg_sampler.base.files import TextFile, lone_returns
 from scfg_sampler.text.formats.columns import SAMPLE_ROWS, Request, Table, choose_columns, find_name
 from scfg_sampler.text.formats.entries import UNTRANSLATED, Entries, error_at
 from scfg_sampler.text.formats.headings import heading
@@ -65,7 +65,7 @@ def table_entries(text: TextFile, request: Request) -> Entries:
 
 
 def _padded(row: list[str], width: int) -> list[str]:
-    return row + [""] * (width - len(row))
+    return row[:width] + [""] * (width - len(row))
 
 
 def _rows(text: TextFile) -> Rows:
@@ -100,6 +100,8 @@ def _comma_separated(file: str, lines: list[bytes]) -> Rows:
             try:
                 return csv_rows(lines, delimiter, skip_spaces=skip_spaces)
             except QuotingError as error:
+                if b"\r" in lines[0]:
+                    raise lone_returns(file) from None
                 raise error_at(
                     file,
                     error.start + 1,
@@ -143,9 +145,12 @@ def _header_place(rows: list[Row], request: Request) -> int | None:
     for i in top:
         line, row = rows[i]
         if i == top[0] or line > rows[i - 1][0] + 1:
-            if _has_headings(row, request):
+            below = [cells for _, cells in rows[i + 1 : i + SAMPLE_ROWS]]
+            # A cell that the next row repeats is a label, such as the language of its neighbour.
+            repeated = below[0] if below and below[0] != row else []
+            if _has_headings([a for a, b in zip_longest(row, repeated) if a and a != b], request):
                 return i
-            if i == top[0] and _heads_numbers(row, [r for _, r in rows[i + 1 : i + SAMPLE_ROWS]]):
+            if i == top[0] and (_heads_numbers(row, below) or _heads_sentences(row, below)):
                 return i
     return None
 
@@ -180,6 +185,18 @@ def _heads_numbers(row: list[str], below: Sequence[list[str]]) -> bool:
         if len(cells) > 1 and all(map(_is_number, cells)) and not any(map(str.isdigit, cell)):
             return True
     return False
+
+
+def _heads_sentences(row: list[str], below: Sequence[list[str]]) -> bool:
+    """Whether it is names above sentences, and one is known, as in "Spanish, Wixarika"."""
+    names = [cell.strip() for cell in row if cell.strip()]
+    is_known = (
+        any(name.istitle() and heading(name).language for name in names)
+        or names[0].casefold() == "source"
+        or names[-1].casefold() in ("target", "translation")
+    )
+    n_sentences = sum(any(" " in cell.strip() for cell in cells) for cells in below)
+    return is_known and all(map(str.isidentifier, names)) and 2 * n_sentences > len(below)
 
 
 def _is_number(cell: str) -> bool:
