@@ -15,7 +15,6 @@ from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.grammar.escaping import escape
 from scfg_sampler.pipeline.nmt import load_nmt
 from scfg_sampler.storage.outputs import check_output, packing
-from scfg_sampler.text.formats.drafts import fill_drafts, is_catalogue
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
@@ -42,6 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from scfg_sampler.text.formats.drafts import is_catalogue  # not needed for --help
+
     given = arguments.input
     inputs = [*system_files(arguments), given or "/dev/stdin"]
     if arguments.derivations:
@@ -72,6 +73,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _fill(arguments: argparse.Namespace) -> None:
+    from scfg_sampler.text.formats.drafts import fill_drafts
+
     given, out = arguments.input, arguments.out or "/dev/stdout"
     if arguments.kbest or arguments.derivations:
         raise InputError(f"{given} gets only drafts: leave out --kbest and --derivations")

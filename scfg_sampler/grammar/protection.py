@@ -4,8 +4,10 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Flags
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.forest.nodes import Symbol
+from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.selection import take_rules
+from scfg_sampler.text.raw.tokens import is_literal
 from scfg_sampler.text.steps import TextSteps
 
 _TWO_PAIRS = 1.5
@@ -19,8 +21,6 @@ def safe_rules(grammar: Grammar, steps: TextSteps) -> Grammar:
     """
     if steps.raw is None:
         return grammar
-    from scfg_sampler.text.raw.tokens import is_literal
-
     sides = (grammar.sources, grammar.source_words), (grammar.targets, grammar.target_words)
     drops, writes = (
         _holding(rows, np.array([*map(is_literal, words)], bool))[grammar.entries[:, side]]
@@ -33,11 +33,21 @@ def safe_rules(grammar: Grammar, steps: TextSteps) -> Grammar:
         ~drops & writes & has_name[grammar.entries[:, 0]] & (grammar.counts >= _TWO_PAIRS)
     )
     for number, rule in zip(doubtful, grammar[doubtful], strict=True):
-        source, target = (
-            [s for s in side if isinstance(s, str)] for side in (rule.source, rule.target)
+        is_safe[number] = all(
+            steps.raw.names(_linked_alone(rule, j), word)
+            for j, word in enumerate(rule.target)
+            if isinstance(word, str) and is_literal(word)
         )
-        is_safe[number] = all(steps.raw.may_write(word, source) for word in target)
     return take_rules(grammar, is_safe)
+
+
+def _linked_alone(rule: Rule, place: int) -> list[Symbol]:
+    """The source words whose only link is to that place of the target."""
+    return [
+        word
+        for i, word in enumerate(rule.source)
+        if {j for other, j in rule.links if other == i} == {place}
+    ]
 
 
 def _holding(sides: Sequences, is_wanted: Flags) -> Flags:

@@ -170,7 +170,7 @@ Pairs = TypeVar("Pairs", Corpus, UnalignedText, RawText)
 
 def _described(pairs: Pairs, on_notice: OnNotice) -> Pairs:
     on_notice(f"Corpus: {len(pairs):,} sentence pairs, {pairs.n_words:,} words.")
-    skipped = _skipped(pairs.skipped)
+    skipped: Iterator[str] = _skipped(pairs.skipped)
     if isinstance(pairs, RawText):
         skipped = pairs.describe_left_out()
     for message in (*skipped, *(f"Note: {note}" for note in pairs.notes)):

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.text.moses import SideSteps
+from scfg_sampler.text.raw.steps import RawSteps
 from scfg_sampler.text.side import Side
-
-if TYPE_CHECKING:
-    from scfg_sampler.text.raw.steps import RawSteps
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class TextSteps:
     tokenize: tuple[str, str] | None = None
     """The source's language and the target's, for Moses's rules."""
     lowercase: bool = False
-    raw: "RawSteps | None" = field(default=None, repr=False)
+    raw: RawSteps | None = field(default=None, repr=False)
     """Steps that were fitted on raw text. They take the place of the others."""
     version: int = field(default=2, repr=False)
     """Of `tokenize` and `lowercase`. A stored model knows only the tokens of its own."""
@@ -68,8 +66,6 @@ class TextSteps:
     def from_record(cls, record: Mapping[str, Any]) -> Self:
         steps = cls(record["tokenize"], record["lowercase"])
         if record.get("raw"):
-            from scfg_sampler.text.raw.steps import RawSteps
-
             return cls(raw=RawSteps.from_record(record["raw"]))
         return cls(**asdict(steps) | {"version": record.get("version", 1)}) if steps else steps
 

@@ -74,3 +74,39 @@ def test_lowercasing_a_corpus_keeps_its_links():
     same = corpus_from_pairs([("z z a", "b", "2-0"), ("a", "b c", "0-1")])
     assert corpus.digest() == same.digest()
     assert corpus.preparation.steps == TextSteps(lowercase=True)
+
+
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("yo", "Ọ̀rẹ́ mi fẹ́ràn ọ̀gẹ̀dẹ̀."),
+        ("fa", "من کتاب‌ها را می‌خوانم."),
+        ("ff", "𞤀𞤣𞤤𞤢𞤥 𞤆𞤵𞤤𞤢𞤪."),
+        ("sw", "Ng'ombe wanakula Ʒɮ."),
+        ("ca", "Ell col·labora."),
+        ("en", "나는 학교에 간다."),
+    ],
+)
+def test_no_word_is_cut(language, line):
+    assert SideSteps(language).apply(line) == f"{line[:-1]} ."
+    assert SideSteps(language).apply(f"\u200f{line[0]}\u00ad{line[1:]}") == f"{line[:-1]} ."
+
+
+@pytest.mark.parametrize(
+    ("long", "short"), [("eng", "en"), ("fra", "fr"), ("fre", "fr"), ("kor", "ko"), ("cmn", "zh")]
+)
+def test_a_language_keeps_its_rules_under_any_code(long, short):
+    line = "Don't, l'eau 我们 학교에."
+    assert SideSteps(long).apply(line) == SideSteps(short).apply(line)
+
+
+@pytest.mark.parametrize("language", ["tr", "tur", None])
+def test_turkish_is_lowercased_by_its_own_rules(language):
+    assert SideSteps(language, lowercase=True).apply("İyi Işık") == "iyi ışık"
+
+
+def test_a_model_of_the_first_format_keeps_its_tokens():
+    steps = TextSteps.from_record({"tokenize": ["yor", "eng"], "lowercase": True})
+    assert steps.source.apply("İ Ọ̀rẹ́") == "i̇ ọ ̀ rẹ ́"
+    assert steps.target.apply("don't") == "don ' t"
+    assert TextSteps.from_record(steps.to_record()) == steps

@@ -24,6 +24,8 @@ from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.unaligned import UnalignedText
 
+_LONGEST_PHRASE = 20
+
 
 @takes(AlignerSettings)
 def align(
@@ -41,11 +43,26 @@ def align(
         raise InputError(f"align takes what read_unaligned or read_raw gives, not {text!r}")
     links = make_links(text.source, text.target, settings, on_sweep)
     if text.anchors is not None:
-        links = _anchored(links, text.anchors)
+        links = _anchored(_with_whole_phrases(links, text), text.anchors)
     sides = ParallelText(text.source, text.target, inputs=text.inputs)
     corpus = build_corpus(sides, links, CorpusOptions(), "the aligner")
     made = Preparation(text.steps, settings, aligner_version(), text.digest())
     return replace(corpus, skipped=text.skipped | corpus.skipped, preparation=made)
+
+
+def _with_whole_phrases(links: Sequences, text: UnalignedText) -> Sequences:
+    """A short pair that the aligner left unlinked is still a translation, as one phrase."""
+    n_source, n_target = (side.lines.lengths() for side in text.columns())
+    is_lost = (links.lengths() == 0) & (np.maximum(n_source, n_target) <= _LONGEST_PHRASE)
+    sizes = n_source * n_target * is_lost
+    pairs = np.repeat(np.arange(len(links)), sizes)
+    places = np.arange(len(pairs)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    new, old = (
+        (pairs, *np.divmod(places, n_target[pairs])),
+        (links.row_numbers(), *link_positions(links)),
+    )
+    rows, sources, targets = (np.append(*both) for both in zip(old, new, strict=True))
+    return pack_links(rows, sources, targets, len(links))
 
 
 def _anchored(links: Sequences, anchors: Sequences) -> Sequences:

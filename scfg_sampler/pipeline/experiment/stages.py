@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scfg_sampler.folders.experiment import Facts, Stage, SystemFiles
 from scfg_sampler.grammar.selection import filter_rules
@@ -19,6 +19,7 @@ from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.sentences import count_words
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.weights import read_weights, write_weights
+from scfg_sampler.translation.metrics.scoring import MIN_SENTENCES
 from scfg_sampler.translation.team import Team, decoding_team
 from scfg_sampler.translation.tuning import TuningPass, tune_on
 
@@ -70,8 +71,12 @@ class Stages:
             )
 
         dev, files = self.data.sets["dev"], SystemFiles.of(system)
+        settings = self.settings.tuning
+        if self.final is not self.tuned and len(dev.sources) < MIN_SENTENCES:
+            self.notice(f"  {len(dev.sources)} sentences are too few to tune on.")
+            settings = replace(settings, passes=1)
         with self._team(self.tuned, system, dev, USUAL_PASSES) as team:
-            tuning = tune_on(team, *dev, self.settings.tuning, report)
+            tuning = tune_on(team, *dev, settings, report)
             self.notice(f"  {tuning}")
             translations = team.translate_all(dev.sources)
         write_weights(tuning.weights, self.ledger.path(files.weights))

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from itertools import accumulate, pairwise
 
-import regex
 import sentencex
 
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.protected import CLOSING, mask_of
 from scfg_sampler.text.raw.tokens import JOINER, bare, is_word
 
 _STOP = f"{JOINER}."
-_INNER_END = regex.compile(r"\p{Sentence_Terminal}(?<!\w.)(?=[^\p{L}\p{Sentence_Terminal}]*+\p{L})")
+_INNER_END = pattern(r"\p{Sentence_Terminal}(?<!\w.)(?=[^\p{L}\p{Sentence_Terminal}]*+\p{L})")
 _LONGEST_ABBREVIATION = 5
 _ANY_LANGUAGE = "en"
 """Its rules are the library's default, and know the full stops of all scripts."""

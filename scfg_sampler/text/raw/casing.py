@@ -3,14 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-import regex
-
 from scfg_sampler.text.letters import lower
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.protected import PLACEHOLDER
 from scfg_sampler.text.raw.tokens import JOINER, bare, is_word, masked
 
-_LONG_LOWER_WORD = regex.compile(r"(?<![^ ])\p{Ll}[^ ]{3}")
-_AFTER_A_STOP = regex.compile(rf"(?:[\p{{Sentence_Terminal}}:]|[\"“«‘]{JOINER}) (\p{{Lu}}[^ ]*+)")
+_LONG_LOWER_WORD = pattern(r"(?<![^ ])\p{Ll}[^ ]{3}")
+_AFTER_A_STOP = pattern(rf"(?:[\p{{Sentence_Terminal}}:]|[\"“«‘]{JOINER}) (\p{{Lu}}[^ ]*+)")
 _FORCED = 0.01
 """What a capital counts for if the word's place explains it."""
 

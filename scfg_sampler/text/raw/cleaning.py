@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-import regex
 
 from scfg_sampler.base.arrays import Flags
 from scfg_sampler.text.letters import normalised
 from scfg_sampler.text.options import MAX_ALIGNED_WORDS
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.pieces import UNSPACED
 from scfg_sampler.text.raw.shifts import find_shifted
 from scfg_sampler.text.raw.side import MODE
@@ -26,8 +26,8 @@ REASONS = {
 }
 _RANGE = "<range>"
 """In a Bible, stands for a verse that was translated along with the one before."""
-_NO_TEXT = regex.compile(r"\P{L}*|</?\w+/?>|#N/A|#[A-Z/0]+[!?]|NULL|NaN|TODO|TBD")
-_UNSPACED_LETTER = regex.compile(UNSPACED, regex.V1)
+_NO_TEXT = pattern(r"\P{L}*|</?\w+/?>|#N/A|#[A-Z/0]+[!?]|NULL|NaN|TODO|TBD")
+_UNSPACED_LETTER = pattern(UNSPACED)
 _LEAST_WORDS_OF_A_COPY = 4
 _LEAST_REPEATS = 5
 _UNEVEN, _SLACK = 3, 12
@@ -53,7 +53,8 @@ def find_bad_pairs(sources: Sequence[str], targets: Sequence[str]) -> dict[str, 
         )
 
     def either(flags: Sequence[Sequence[bool]]) -> Flags:
-        return np.array(flags[0], bool) | np.array(flags[1], bool)
+        is_so: Flags = np.array(flags, bool).sum(axis=0) > 0
+        return is_so
 
     pairs = list(zip(sources, targets, strict=True))
     has_range = np.array([_RANGE in pair for pair in pairs])

@@ -5,14 +5,14 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Sequence
 
-import regex
+from scfg_sampler.text.raw.patterns import pattern
 
 UNSPACED = r"[\p{L}&&[\p{lb=ID}\p{lb=CJ}\p{lb=SA}\p{Han}\p{Hiragana}\p{Katakana}]]"
 """A letter of a script in which a line may break with no space."""
 
-_RUN = regex.compile(rf"{UNSPACED}[{UNSPACED}\p{{M}}\u200c\u200d]*+", regex.V1)
-_SPACE_WITHIN = regex.compile(rf"{UNSPACED}\p{{M}}*+ (?={UNSPACED})", regex.V1)
-_CLINGS = regex.compile(r"[\p{M}\u200c\u200d]")
+_RUN = pattern(rf"{UNSPACED}[{UNSPACED}\p{{M}}\u200c\u200d]*+")
+_SPACE_WITHIN = pattern(rf"{UNSPACED}\p{{M}}*+ (?={UNSPACED})")
+_CLINGS = pattern(r"[\p{M}\u200c\u200d]")
 _MOST_LINES = 30_000
 _LEAST_SHARE = 0.1
 """Of the characters. Latin names and code take many for a word."""

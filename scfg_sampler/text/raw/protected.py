@@ -1,10 +1,11 @@
 """Text that is copied and never translated. A model sees only a mask that names its kind."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import decimal
 
-import regex
+from scfg_sampler.text.raw.patterns import pattern
 
 SPACE = "␣"
 """Stands for a space inside a token, and the patterns here are matched after it is put in."""
@@ -53,19 +54,19 @@ _PATTERNS = {
     "⟨name⟩": f"{_HANDLE}|{_CODE}",
     ESCAPE: r"""\\(?:[nrt"'\\]|u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2})""",
     NUMBER: rf"(?:{_THOUSANDS}|\d++)(?:[.,:/٫٬–-]\d++)*+",
-    **{f"⟨{mark}⟩": regex.escape(mark) for mark in _MARKS},
+    **{f"⟨{mark}⟩": re.escape(mark) for mark in _MARKS},
 }
 MASKS = frozenset(_PATTERNS)
 PATTERN = "|".join(_PATTERNS.values())
-_KINDS = regex.compile("|".join(f"({each})" for each in _PATTERNS.values()), regex.V1)
+_KINDS = pattern("|".join(f"({each})" for each in _PATTERNS.values()))
 _BY_GROUP = [None, *_PATTERNS]
-_MAY_HOLD_SPACES = regex.compile(r"[<{]|\d\s\d{3}")
+_MAY_HOLD_SPACES = pattern(r"[<{]|\d\s\d{3}")
 _WITH_SPACES = rf"(?P<first>{_FIRST_CASE})|{_OPENING}|{_BRACES}|(?<![\w.,:/%–-]){_THOUSANDS}"
-_OUTSIDE_CHOICES = regex.compile(_WITH_SPACES)
-_INSIDE_A_CHOICE = regex.compile(f"{_WITH_SPACES}|{_NEXT_CASE}|(?P<last>{_LAST_CASE})")
-_UNNUMBERED = regex.compile(rf"%{_CONVERSION}|\{{(?:[!:].*)?\}}")
-_TAG_NAME = regex.compile(r"</?([\w:.-]+)")
-_BLOCKS = regex.compile("br|hr|p|div|li|[uod]l|d[td]|table|t[rdh]|h[1-6]")
+_OUTSIDE_CHOICES = pattern(_WITH_SPACES)
+_INSIDE_A_CHOICE = pattern(f"{_WITH_SPACES}|{_NEXT_CASE}|(?P<last>{_LAST_CASE})")
+_UNNUMBERED = pattern(rf"%{_CONVERSION}|\{{(?:[!:].*)?\}}")
+_TAG_NAME = pattern(r"</?([\w:.-]+)")
+_BLOCKS = pattern("br|hr|p|div|li|[uod]l|d[td]|table|t[rdh]|h[1-6]")
 
 
 def items_with_spaces(line: str) -> Iterator[tuple[int, int]]:
@@ -83,7 +84,7 @@ def items_with_spaces(line: str) -> Iterator[tuple[int, int]]:
 def mask_of(text: str) -> str | None:
     """For a token without its joiners. None if it is not protected."""
     found = None if text.isalpha() else _KINDS.fullmatch(text)
-    return found and _BY_GROUP[found.lastindex or 0]
+    return _BY_GROUP[found.lastindex or 0] if found else None
 
 
 def is_markup(mask: str | None) -> bool:
@@ -115,6 +116,6 @@ def identity(text: str) -> tuple[str | None, str]:
     """Equal for an item and its counterpart in a translation, such as 1,000 and 1 000."""
     mask = mask_of(text)
     if mask == NUMBER:
-        plain = regex.sub("␛....", "", text)
+        plain = re.sub("␛....", "", text)
         return mask, "".join(str(decimal(each)) for each in plain if each.isdecimal())
     return mask, tag_name(text) if mask in (OPENING, CLOSING) else text

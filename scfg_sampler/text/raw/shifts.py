@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import regex
 
 from scfg_sampler.base.arrays import Flags, Floats, Integers
+from scfg_sampler.text.raw.patterns import pattern
 
 _OFFSETS = [sign * size for size in range(1, 21) for sign in (1, -1)]
 _SPREAD = 0.4
@@ -19,7 +19,7 @@ _LOOSE = 0.1
 _EVIDENCE = 25
 """The log odds that a run needs. Chance gives this to about one run in 10¹¹."""
 _NEAR, _LEXICON_PAIRS = 12, 1500
-_WORD = regex.compile(r"[\p{lb=ID}\p{lb=SA}]|\w+")
+_WORD = pattern(r"[\p{lb=ID}\p{lb=SA}]|\w+")
 
 
 def find_shifted(sources: Sequence[str], targets: Sequence[str]) -> Flags:

@@ -1,14 +1,13 @@
 """The fitted steps of one language."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Self
-
-import regex
 
 from scfg_sampler.text.raw.boundaries import find_abbreviations, later_sentences
 from scfg_sampler.text.raw.casing import (
@@ -19,11 +18,12 @@ from scfg_sampler.text.raw.casing import (
     looks_turkic,
     rank_forms,
 )
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.pieces import Pieces, learn_pieces
 from scfg_sampler.text.raw.tokens import JOINER, Splitter, masked, unescaped
 from scfg_sampler.text.side import TOUCH, Side
 
-_NUMBERING = regex.compile(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
+_NUMBERING = pattern(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
 MODE = os.environ.get("MODE", "")
 
 
@@ -31,7 +31,7 @@ def numbering_of(line: str) -> tuple[str, str, str]:
     """The number that begins a line, its shape, and the rest. The first two may be empty."""
     if not (found := _NUMBERING.match(line)):
         return "", "", line
-    return found[1], regex.sub(r"\d+", "0", found[1] + found[2]), line[found.end() :]
+    return found[1], re.sub(r"\d+", "0", found[1] + found[2]), line[found.end() :]
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,7 +94,7 @@ class RawSide(Side):
 
     def shown(self, token: str) -> str:
         marked = self.splitter.with_all_joiners(token).replace(JOINER, TOUCH)
-        return regex.sub(rf"[^\S{TOUCH}]", "\u00a0", unescaped(marked))
+        return re.sub(rf"[^\S{TOUCH}]", "\u00a0", unescaped(marked))
 
     def query(self, phrase: str) -> str:
         return " ".join(map(masked, self.splitter.split(phrase)))

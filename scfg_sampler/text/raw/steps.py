@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-import regex
-
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.protected import identity
 from scfg_sampler.text.raw.side import MODE, RawSide, numbering_of
 from scfg_sampler.text.raw.tokens import bare, is_literal, is_word, masked
@@ -16,8 +14,8 @@ _LEFT_OUT = 0.9
 _NUMBERED = 0.05, 0.25
 """The least share of lines that have a numbering: with a mark, and bare, as a quantity is."""
 _LEAST_PAIRS, _LEAST_DICE = 3, 0.5
-_FIRST_LETTER = regex.compile(r"\p{L}")
-_HAS_A_WORD = regex.compile(r"1?\d|[1-9]0+(?<!\d{4})|10+")
+_FIRST_LETTER = pattern(r"\p{L}")
+_HAS_A_WORD = pattern(r"1?\d|[1-9]0+(?<!\d{4})|10+")
 """Numbers that one word may name. So no rule can write a year."""
 
 
@@ -64,22 +62,14 @@ class RawSteps:
         sides = self.source.tokenize(source).split(), self.target.tokenize(target).split()
         return mask_pair(*sides, set(filter(is_literal, sides[0] + sides[1])))
 
-    def may_write(self, token: str, source: Iterable[str]) -> bool:
-        """Protected text is written only in place of a mask, or of a word for a number."""
-        return not is_literal(token) or not self.words_for.get(bare(token), set()).isdisjoint(
-            source
-        )
+    def names(self, words: Iterable[object], token: str) -> bool:
+        """Whether one of the source `words` is the name of the number `token`."""
+        return any((word, bare(token)) in self.number_words for word in words)
 
     def as_written_by_rules(self, token: str) -> str:
         """For the language model, which is asked about masks and the digits of number words."""
-        return token if self.words_for.get(bare(token)) else masked(token)
-
-    @cached_property
-    def words_for(self) -> Mapping[str, set[str]]:
-        words = defaultdict(set)
-        for word, digits in self.number_words:
-            words[digits].add(word)
-        return words
+        is_named = any(digits == bare(token) for _, digits in self.number_words)
+        return token if is_named else masked(token)
 
 
 def mask_pair(source: list[str], target: list[str], literals: Container[str]) -> MaskedPair:

@@ -7,10 +7,10 @@ its letters touch unless told otherwise, and a space beside one is a token.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
-
-import regex
+from typing import TYPE_CHECKING
 
 from scfg_sampler.text.letters import normalised
+from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.pieces import UNSPACED, Pieces
 from scfg_sampler.text.raw.protected import (
     MASKS,
@@ -21,22 +21,24 @@ from scfg_sampler.text.raw.protected import (
     mask_of,
 )
 
+if TYPE_CHECKING:
+    from regex import Match
+
 JOINER = "￭"
 
-_RESERVED = regex.compile(rf"[{JOINER}{SPACE}␛\x00-\x08\x0e-\x1b\x7f\p{{Cs}}]")
-_OTHER_SPACE = regex.compile(r"[\s\x1c-\x1f]")
-_ESCAPED = regex.compile("␛([0-9A-F]{4})")
+_RESERVED = pattern(rf"[{JOINER}{SPACE}␛\x00-\x08\x0e-\x1b\x7f\p{{Cs}}]")
+_OTHER_SPACE = pattern(r"[\s\x1c-\x1f]")
+_ESCAPED = pattern("␛([0-9A-F]{4})")
 _INSIDE = r"\p{M}\u200c\u200d"
 _LETTER = rf"[[\p{{L}}\p{{Nl}}\p{{No}}]--{UNSPACED}]"
 _WORD = rf"[{_LETTER}\p{{M}}][{_LETTER}{_INSIDE}]*+"
-_TOKEN = regex.compile(
+_TOKEN = pattern(
     rf"␛[0-9A-F]{{4}}|{PATTERN}|(?P<word>{_WORD}(?:['’](?={_LETTER}))?)"
     rf"|(?P<run>{UNSPACED}[{UNSPACED}{_INSIDE}]*+)|\.++|-++"
     rf"|\p{{RI}}{{2}}|.(?:\u200d\p{{ExtPict}}|[{_INSIDE}\p{{EMod}}\U000e0020-\U000e007f])*+",
-    regex.V1 | regex.S,
 )
-_TOUCHES = regex.compile(rf"{UNSPACED}|[\u3001-\u303f\u30fb\uff01-\uff65]", regex.V1)
-_IS_WORD = regex.compile(r"[\p{L}\p{M}\p{Nl}\p{No}]")
+_TOUCHES = pattern(rf"{UNSPACED}|[\u3001-\u303f\u30fb\uff01-\uff65]")
+_IS_WORD = pattern(r"[\p{L}\p{M}\p{Nl}\p{No}]")
 _MOST_REMEMBERED = 1 << 19
 _VALUE, _WORD_CLAIM, _ELIDED, _MARKUP, _PUNCTUATION = range(5)
 """Of two tokens that touch, the later in this list takes the joiner."""
@@ -131,7 +133,7 @@ def _touch(*tokens: str) -> bool:
     return any(token == SPACE or _TOUCHES.match(bare(token)) for token in tokens)
 
 
-def _escaped(found: "regex.Match[str]") -> str:
+def _escaped(found: "Match[str]") -> str:
     return f"␛{ord(found[0]):04X}"
 
 
