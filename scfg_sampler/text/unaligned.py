@@ -104,7 +104,7 @@ def _doubts(sides: Iterable[Column], steps: TextSteps) -> Iterator[str]:
         words = [side.tokens[token] for token in last.tolist()]
         if steps.tokenize is None:
             signs = [bool(_UNSPLIT_END.search(word)) for word in words]
-            remedy = f"For raw text, give {option('raw', True)} or {option('tokenize')}."
+            remedy = f"For raw text, give {option('tokenize')} or {option('raw')}."
             doubt = f"has its punctuation joined to words. {remedy}"
         else:
             signs = [word == "." for word in words]

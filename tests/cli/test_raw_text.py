@@ -70,7 +70,12 @@ def output(*command, input):
 
 def test_the_steps_reach_every_text_of_an_experiment():
     summary = json.loads(Path("model/experiment.json").read_text())["summary"]
-    assert summary["preparation"]["steps"] == {"tokenize": ["es", "en"], "lowercase": True}
+    assert summary["preparation"]["steps"] == {
+        "tokenize": ["es", "en"],
+        "lowercase": True,
+        "raw": None,
+        "version": 2,
+    }
     assert summary["results"][0]["dev_bleu"] > 60
     model = load_model("model")
     assert {"zebras", ",", "yaks"} <= set(model.lm.words)

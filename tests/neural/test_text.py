@@ -30,14 +30,17 @@ def test_any_training_text_comes_back_as_it_was(kind):
     tokens = vocabulary.encode(text).tokens
     assert tokens.values.min() > UNKNOWN
     assert (len(tokens.values) > len(text.lines.values)) == (kind == "bpe")
-    assert [vocabulary.join(row, [""] * len(row)) for row in tokens] == [*SENTENCES, AWKWARD]
+    assert [" ".join(vocabulary.join(row, [""] * len(row))[0]) for row in tokens] == [
+        *SENTENCES,
+        AWKWARD,
+    ]
     assert all("".join(vocabulary.pieces(word)) == word for word in text.tokens)
 
 
 def test_the_commonest_words_are_kept_and_a_lowercase_vocabulary_ignores_case():
     vocabulary = learn_vocabulary(column("b a c a", "d b c a"), NeuralSettings(vocabulary_size=2))
     [tokens] = vocabulary.encode(column("A c b")).tokens
-    assert vocabulary.join(tokens, ["", "C", ""]) == "a C b"
+    assert vocabulary.join(tokens, ["", "C", ""]) == (["a", "C", "b"], [0, 1, 2])
     cased = learn_vocabulary(column("a a B B"), NeuralSettings())
     assert [token == UNKNOWN for token in cased.encode(column("a A B b")).tokens[0]] == [0, 1, 0, 1]
 

@@ -181,7 +181,7 @@ def test_a_damaged_newer_or_pickled_model_is_refused():
     train("m", epochs=1)
     good = Path("m/model.npz").read_bytes()
     with np.load("m/model.npz") as arrays:
-        np.savez("newer.npz", **dict(arrays) | {"format_version": 2})
+        np.savez("newer.npz", **dict(arrays) | {"format_version": 3})
         np.savez("pickled.npz", **dict(arrays) | {"weights/bias": np.array([print], object)})
     Path("cut.npz").write_bytes(good[: len(good) // 2])
     for name, message in {"newer": "Upgrade", "pickled": "damaged", "cut": "damaged"}.items():

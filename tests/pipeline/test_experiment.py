@@ -8,7 +8,7 @@ import pytest
 from scfg_sampler import InputError, Settings, demo_corpus, run_derivations
 from scfg_sampler.grammar import hiero
 from scfg_sampler.grammar.hiero import extract_hiero
-from scfg_sampler.pipeline.experiment import stages
+from scfg_sampler.pipeline.experiment import learning
 from scfg_sampler.pipeline.experiment.experiment import run_experiment
 from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.storage.locks import locked
@@ -197,7 +197,7 @@ def test_a_finished_system_works_though_the_next_fails(first, tmp_path, monkeypa
         raise MemoryError
 
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(stages, "extract_hiero", exhausted)
+        patch.setattr(learning, "extract_hiero", exhausted)
         run(tmp_path)
     assert len(load_model(tmp_path).grammar) == first[1][0].rules
     assert len(read_sentences(tmp_path / "results.tsv")) == 2

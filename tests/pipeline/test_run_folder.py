@@ -40,7 +40,7 @@ def test_the_files_of_a_run(tmp_path):
     assert [row[0] for row in rows] == ["0", "1", "2", "3"]
     assert (out / "convergence.png").read_bytes().startswith(b"\x89PNG")
     record = json.loads((out / "run.json").read_text())
-    assert (record["format_version"], record["finished"]) == (1, True)
+    assert (record["format_version"], record["finished"]) == (2, True)
     assert (record["settings"]["seed"], record["rules"]) == (7, len(run.grammar))
     assert record["skipped"] == {"unlinked": {"count": 1, "lines": [2]}}
     assert record["inputs"]["bitext"]["sha256"] == corpus.inputs["bitext"].sha256

@@ -50,7 +50,8 @@ def test_each_line_of_many_scripts_comes_back_as_it_was(lines):
 def test_random_text_comes_back(lines):
     side, rng = fitted(lines), random.Random(0)
     pieces = [
-        *"aA1 0.,'’\"%{}<>/\\&#;:@_-$￭␣␛⟨⟩▁学校はกี่。、\t\n\x00\x1c\u00a0\u00ad\u0301\u200d\u3000\ud800",
+        *"aA1 0.,'’\"%{}<>/\\&#;:@_-$￭",
+        *"␣␛⟨⟩▁学校はกี่。、\t\n\x00\x1c\u00a0\u00ad\u0301\u200d\u3000\ud800",
         *("   ", "the", "<a b='", "{n, plural, one {", "} other {", "http://", " 000", "⟨number⟩"),
     ]
     for _ in range(6000):
