@@ -1,7 +1,7 @@
 """Words that look the same and are not, which no user can find by eye."""
 
 import logging
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from unicodedata import normalize
 
 
@@ -12,6 +12,20 @@ def warn_of_lookalike(name: str, words: Iterable[str], other: str, known: Contai
             logging.getLogger(__name__).warning(f"Note: {name} {cause}")
             return True
     return False
+
+
+def twin_notes(name: str, words: Collection[str]) -> list[str]:
+    """A note if the text has one word both with composed accents and with separate ones."""
+    foreign = {word for word in words if not word.isascii()}
+    twins = [
+        same for word in foreign if (same := normalize("NFC", word)) != word and same in foreign
+    ]
+    if not twins:
+        return []
+    return [
+        f"{name} has {len(twins):,} words, such as {min(twins)}, both with composed accents (NFC) "
+        "and with separate ones (NFD), and each is learned twice. Save it as NFC."
+    ]
 
 
 def _cause(word: str, other: str, known: Container[str]) -> str | None:

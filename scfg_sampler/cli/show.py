@@ -81,6 +81,7 @@ def _rules(arguments: argparse.Namespace) -> str:
         arguments.word or (),
         arguments.source_word,
         arguments.target_word,
+    ).find(
         nonterminals=arguments.nonterminals,
         min_words=arguments.min_words or 0,
     )

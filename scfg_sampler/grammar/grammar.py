@@ -16,7 +16,7 @@ from scfg_sampler.base.arrays import Flags, Floats, Ids
 from scfg_sampler.base.checks import check_type, check_values, check_words, checked_array, read_only
 from scfg_sampler.base.errors import InputError, check_choice
 from scfg_sampler.corpus.links import Link, unpack_links
-from scfg_sampler.forest.nodes import Symbol, spell_side
+from scfg_sampler.forest.nodes import SIDES, Symbol, spell_side
 from scfg_sampler.forest.notebook import side_html, table
 from scfg_sampler.grammar._soundness import check_rules
 
@@ -175,37 +175,32 @@ class Grammar:
         nonterminals: int | None = None,
         min_words: int = 0,
         min_count: float = 0,
-        key: Callable[[str], str] | None = None,
     ) -> "Grammar":
         """The rules that meet every condition.
 
         Each of `phrases`, a word or adjacent words, must be in one side or the other; `source` and
-        `target` must be in that side. `min_words` is of the source. With a `key`, such as
-        `str.casefold`, words match if their keys are equal.
+        `target` must be in that side. `min_words` is of the source.
         """
-        sources, targets = self.entries[:, 0], self.entries[:, 1]
-
-        def in_source(phrase: str) -> Flags:
-            return _holding(self.sources, self.source_words, phrase, key)[sources]
-
-        def in_target(phrase: str) -> Flags:
-            return _holding(self.targets, self.target_words, phrase, key)[targets]
-
         is_found = self.counts >= min_count
         for phrase in phrases:
-            is_found &= in_source(phrase) | in_target(phrase)
+            is_found &= self.holding(phrase, "source") | self.holding(phrase, "target")
         if source is not None:
-            is_found &= in_source(source)
+            is_found &= self.holding(source, "source")
         if target is not None:
-            is_found &= in_target(target)
+            is_found &= self.holding(target, "target")
         if nonterminals is not None or min_words:
             holes = np.flatnonzero(self.sources.values < 0)
             n_holes = np.diff(np.searchsorted(holes, self.sources.offsets))
             fits = self.sources.lengths() - n_holes >= min_words
             if nonterminals is not None:
                 fits &= n_holes == nonterminals
-            is_found &= fits[sources]
+            is_found &= fits[self.entries[:, 0]]
         return self[is_found]
+
+    def holding(self, phrase: str, side: str, key: Callable[[str], str] = str) -> Flags:
+        """For each rule, whether that side has the phrase. Words match if their keys are equal."""
+        sides, words = getattr(self, f"{side}s"), getattr(self, f"{side}_words")
+        return _holding(sides, words, phrase, key)[self.entries[:, SIDES.index(side)]]
 
     def lookup(self, source: str | Sequence[Symbol]) -> list[Rule]:
         """The rules with just this source side, the most used first.
@@ -282,12 +277,10 @@ def _id(words: list[str], word: str) -> int:
         return len(words)
 
 
-def _holding(
-    sides: Sequences, words: list[str], phrase: str, key: Callable[[str], str] | None
-) -> Flags:
+def _holding(sides: Sequences, words: list[str], phrase: str, key: Callable[[str], str]) -> Flags:
     """For each side, whether the words of `phrase` are adjacent in it."""
-    keys = np.array([*map(key or str, words)], object)
-    ids = [np.flatnonzero(keys == (key or str)(word)) for word in _split(phrase)]
+    keys = np.array([*map(key, words)], object)
+    ids = [np.flatnonzero(keys == key(word)) for word in _split(phrase)]
     if not ids:
         raise InputError("the word to look for is empty. Give a word, or several in quotes.")
     starts = np.flatnonzero(np.isin(sides.values, ids[0]))

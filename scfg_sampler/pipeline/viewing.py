@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+import numpy as np
+
+from scfg_sampler.base.arrays import Flags
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.experiment import ExperimentFolder
 from scfg_sampler.folders.folder import find_owner, require_kind
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.forest.derivation import Step
-from scfg_sampler.forest.nodes import spell_side
+from scfg_sampler.forest.nodes import SIDES, spell_side
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.selection import limit_rules
@@ -81,24 +83,23 @@ def find_rules(
     phrases: Sequence[str],
     source: str | None,
     target: str | None,
-    **shape: Any,
 ) -> Grammar:
     """As `Grammar.find`, for phrases as people write them, whatever their case and normal form."""
-    raw = steps.raw
 
     def key(token: str) -> str:
-        word = bare(token).replace("’", "'").removesuffix("'") if raw else token
+        word = bare(token).replace("’", "'") if steps.raw else token
         return lower(normalised(word)).casefold().replace("ı", "i")
 
-    # Only a language without spaces has its own way to cut a phrase.
-    either = steps.source if raw and raw.source.pieces else steps.target
-    return grammar.find(
-        *map(either.query, phrases),
-        source=source and steps.source.query(source),
-        target=target and steps.target.query(target),
-        key=key,
-        **shape,
-    )
+    def holding(phrase: str, side: str) -> Flags:
+        return grammar.holding(getattr(steps, side).query(phrase), side, key)
+
+    is_found = np.ones(len(grammar), bool)
+    for phrase in phrases:
+        is_found &= holding(phrase, "source") | holding(phrase, "target")
+    for side, wanted in zip(SIDES, (source, target), strict=True):
+        if wanted is not None:
+            is_found &= holding(wanted, side)
+    return grammar[is_found]
 
 
 def written_rule(rule: Rule | Step, steps: TextSteps) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.lookalikes import twin_notes
 from scfg_sampler.storage.digests import digest
 from scfg_sampler.text.columns import Column
 from scfg_sampler.text.inputs import InputFile
@@ -73,6 +74,7 @@ def prepare_text(
     sides = (target, source) if options.swap_sides else (source, target)
     notes = list(_doubts(sides, steps))
     source, target = steps.source.apply_to_column(sides[0]), steps.target.apply_to_column(sides[1])
+    notes += (note for side in (source, target) for note in twin_notes(side.file, side.tokens))
     shorter, longer = np.sort([source.lines.lengths(), target.lines.lengths()], axis=0)
     is_long = longer > MAX_ALIGNED_WORDS
     if is_long.any() and not options.skip_long:

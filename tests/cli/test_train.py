@@ -139,6 +139,12 @@ def test_no_rule_invents_or_drops_a_number(decoder):
         assert not {"2019", "1999"} & {*rule.source, *rule.target}
 
 
+def test_each_word_knows_the_source_word_that_it_translates(decoder):
+    best = decoder.decode("La abuela joven vio a Zorro.")
+    origins = dict(zip(best.text(0).split(), best.origins(0), strict=True))
+    assert [origins[word] for word in ("the", "young", "grandmother", "Zorro")] == [0, 2, 1, 5]
+
+
 def test_the_k_best_of_a_line_are_the_best_sums_of_its_sentences(decoder):
     sentences = ["El tío compró 7 mesas.", "La abuela joven vio a un tío."]
     first, second = (decoder.decode(sentence, 6, unique=True) for sentence in sentences)

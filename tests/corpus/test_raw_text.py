@@ -110,3 +110,9 @@ def test_a_model_of_the_first_format_keeps_its_tokens():
     assert steps.source.apply("İ Ọ̀rẹ́") == "i̇ ọ ̀ rẹ ́"
     assert steps.target.apply("don't") == "don ' t"
     assert TextSteps.from_record(steps.to_record()) == steps
+
+
+def test_accents_in_two_forms_get_a_note_in_tokenised_text():
+    pairs = [("la lámpara", "the lamp", "0-0 1-1"), ("una la\u0301mpara", "a lamp", "0-0 1-1")]
+    assert "such as lámpara" in corpus_from_pairs(pairs).notes[0]
+    assert not corpus_from_pairs(pairs[1:]).notes

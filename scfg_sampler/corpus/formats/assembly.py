@@ -7,6 +7,7 @@ import numpy as np
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import InputError, option
+from scfg_sampler.base.lookalikes import twin_notes
 from scfg_sampler.corpus.alignment._symmetrise import grow_diag_final_and
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.formats.numbering import Numbering, settle_numbering
@@ -40,6 +41,8 @@ def assemble(
                 "out."
             )
         packed.append(pack_links(links.pairs, links.first, links.second, len(is_long)))
+    for side in (text.source, text.target):
+        notes += twin_notes(side.file, side.tokens)
     joined = grow_diag_final_and(*packed) if len(packed) == 2 else packed[0]
     return replace(build_corpus(text, joined, options, directions[0].file), notes=notes)
 

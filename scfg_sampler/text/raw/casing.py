@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from scfg_sampler.text.letters import lower
 from scfg_sampler.text.raw.patterns import pattern
-from scfg_sampler.text.raw.protected import PLACEHOLDER
+from scfg_sampler.text.raw.protected import AMOUNT, PLACEHOLDER
 from scfg_sampler.text.raw.tokens import JOINER, bare, is_word, masked
 
 _LONG_LOWER_WORD = pattern(r"(?<![^ ])\p{Ll}[^ ]{3}")
@@ -24,7 +24,7 @@ def first_word(tokens: Sequence[str], start: int = 0) -> int | None:
     for at in range(start, len(tokens)):
         if is_word(tokens[at]):
             return at
-        if bare(tokens[at])[:1].isalnum() or masked(tokens[at]) == PLACEHOLDER:
+        if bare(tokens[at])[:1].isalnum() or masked(tokens[at]) in (PLACEHOLDER, AMOUNT):
             break
     return None
 
@@ -34,11 +34,11 @@ def begins_in_lower_case(tokens: Sequence[str], start: int = 0) -> bool:
 
 
 class Casing:
-    def __init__(self, forms: Iterable[str], is_turkic: bool) -> None:
-        """Of the `forms` of one word, the first is the usual one."""
+    def __init__(self, forms: str, is_turkic: bool) -> None:
+        """Spaces part the `forms`. Of those of one word, the first is the usual one."""
         self._is_turkic = is_turkic
-        self.seen = dict.fromkeys(forms)
-        self._usual = {self._key(form): form for form in reversed(self.seen)}
+        self.seen = dict.fromkeys(forms.split())
+        self._usual = dict(zip(self._key(forms).split()[::-1], reversed(self.seen), strict=True))
 
     def usual(self, token: str) -> str:
         """The corpus's word that differs from it at most in case or in the apostrophe's shape."""

@@ -12,7 +12,6 @@ from scfg_sampler.text.options import MAX_ALIGNED_WORDS
 from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.pieces import UNSPACED
 from scfg_sampler.text.raw.shifts import find_shifted
-from scfg_sampler.text.raw.side import MODE
 from scfg_sampler.text.raw.tokens import Splitter, is_word
 
 REASONS = {
@@ -77,7 +76,7 @@ def find_bad_pairs(sources: Sequence[str], targets: Sequence[str]) -> dict[str, 
     for flags in reasons.values():
         flags &= ~is_bad
         is_bad |= flags
-    if not is_bad.all() and "U" not in MODE:
+    if not is_bad.all():
         scaled = (
             lengths * (lengths[:, ~is_bad].mean() / lengths[:, ~is_bad].mean(1))[:, None] + _SLACK
         )

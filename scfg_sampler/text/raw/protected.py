@@ -10,13 +10,14 @@ from scfg_sampler.text.raw.patterns import pattern
 SPACE = "␣"
 """Stands for a space inside a token, and the patterns here are matched after it is put in."""
 NUMBER, PLACEHOLDER, OPENING, CLOSING = "⟨number⟩", "⟨placeholder⟩", "⟨tag⟩", "⟨/tag⟩"
+AMOUNT, ADDRESS, NAME = "⟨amount⟩", "⟨address⟩", "⟨name⟩"
 CHOICE, ESCAPE = "⟨choice⟩", "⟨escape⟩"
 _MARKS = "%&#{}<>\\"
 """Alone they are harmless, but one that a translation added could break a format or a page."""
 
 _S = r"(?:[\s␣]|␛[0-9A-F]{4})"
-_NAME = r"[A-Za-z][\w:.-]{0,40}+"
-_OPENING = rf"""<(?:{_NAME}|\d{{1,2}})(?:{_S}(?:"[^"<]*+"|'[^'<]*+'|[^<>"']){{0,999}}+)?/?>"""
+_TAG = r"[A-Za-z][\w:.-]{0,40}+"
+_OPENING = rf"""<(?:{_TAG}|\d{{1,2}})(?:{_S}(?:"[^"<]*+"|'[^'<]*+'|[^<>"']){{0,999}}+)?/?>"""
 _CASE = rf"(?:=\d++|\w++){_S}*+\{{"
 _FIRST_CASE = (
     rf"\{{{_S}*+\w++{_S}*+,{_S}*+(?:plural|select|selectordinal){_S}*+,{_S}*+"
@@ -43,17 +44,19 @@ _MAIL = (
 _HANDLE = rf"(?<!\w)[@#](?=\w*\p{{L}}){_SPACED_WORD}{{1,99}}+"
 _CODE = r"(?=[A-Za-z]++\d|_*+[A-Za-z0-9]++_[A-Za-z0-9_])[A-Za-z_][A-Za-z0-9_]*+(?![\p{Latin}\p{M}])"
 _THOUSANDS = rf"\d{{1,3}}(?:{_S}\d{{3}})+(?!\d)"
+_NUMBER = rf"(?:{_THOUSANDS}|\d++)(?:[.,:/٫٬–-]\d++)*+"
 
 _PATTERNS = {
     CHOICE: f"{_FIRST_CASE}|{_NEXT_CASE}|{_LAST_CASE}",
-    CLOSING: rf"</(?:{_NAME}|\d{{1,2}}){_S}*+>",
+    CLOSING: rf"</(?:{_TAG}|\d{{1,2}}){_S}*+>",
     OPENING: _OPENING,
     PLACEHOLDER: rf"{_BRACES}|(?!(?<=\d)%\p{{L}}{{2}})(?:{_PRINTF})",
-    "⟨address⟩": f"{_MAIL}|{_URL}",
+    ADDRESS: f"{_MAIL}|{_URL}",
     "⟨entity⟩": r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
-    "⟨name⟩": f"{_HANDLE}|{_CODE}",
+    NAME: f"{_HANDLE}|{_CODE}",
     ESCAPE: r"""\\(?:[nrt"'\\]|u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2})""",
-    NUMBER: rf"(?:{_THOUSANDS}|\d++)(?:[.,:/٫٬–-]\d++)*+",
+    NUMBER: _NUMBER,
+    AMOUNT: rf"\p{{Sc}}{_NUMBER}",
     **{f"⟨{mark}⟩": re.escape(mark) for mark in _MARKS},
 }
 MASKS = frozenset(_PATTERNS)
@@ -89,7 +92,7 @@ def mask_of(text: str) -> str | None:
 
 def is_markup(mask: str | None) -> bool:
     """Whether it touches its neighbours as it did in the source, whichever they are."""
-    return mask is not None and mask not in (NUMBER, PLACEHOLDER, "⟨address⟩", "⟨name⟩")
+    return mask is not None and mask not in (NUMBER, AMOUNT, PLACEHOLDER, ADDRESS, NAME)
 
 
 def is_wall(text: str) -> bool:
@@ -115,7 +118,7 @@ def tag_name(text: str) -> str:
 def identity(text: str) -> tuple[str | None, str]:
     """Equal for an item and its counterpart in a translation, such as 1,000 and 1 000."""
     mask = mask_of(text)
-    if mask == NUMBER:
+    if mask in (NUMBER, AMOUNT):
         plain = re.sub("␛....", "", text)
         return mask, "".join(str(decimal(each)) for each in plain if each.isdecimal())
     return mask, tag_name(text) if mask in (OPENING, CLOSING) else text

@@ -1,6 +1,5 @@
 """The fitted steps of one language."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -24,7 +23,6 @@ from scfg_sampler.text.raw.tokens import JOINER, Splitter, masked, unescaped
 from scfg_sampler.text.side import TOUCH, Side
 
 _NUMBERING = pattern(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
-MODE = os.environ.get("MODE", "")
 
 
 def numbering_of(line: str) -> tuple[str, str, str]:
@@ -38,6 +36,7 @@ def numbering_of(line: str) -> tuple[str, str, str]:
 class RawSide(Side):
     """`tokenize` can be undone. `apply` goes on to what the model sees, which cannot."""
 
+    is_source: bool
     numbering: tuple[str, ...] = ()
     """The shapes of the numbers that begin lines and that translations leave out."""
     has_capitals: bool = True
@@ -52,9 +51,11 @@ class RawSide(Side):
         return type(self), astuple(self)  # without what it has remembered
 
     @classmethod
-    def fit(cls, lines: Sequence[str], numbering: Sequence[str]) -> tuple[Self, list[list[str]]]:
+    def fit(
+        cls, lines: Sequence[str], is_source: bool, numbering: Sequence[str] = ()
+    ) -> tuple[Self, list[list[str]]]:
         """Also gives the tokens of each line, without its numbering."""
-        side = cls(tuple(numbering), pieces=learn_pieces(lines))
+        side = cls(is_source, tuple(numbering), pieces=learn_pieces(lines))
         rows = [side.splitter.split(side.unnumbered(line)) for line in lines]
         counts = Counter(chain.from_iterable(rows))
         firsts = [row[at][0] for row in rows if (at := first_word(row)) is not None]
@@ -72,11 +73,11 @@ class RawSide(Side):
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter(None if self.pieces is None else Pieces(self.pieces))
+        return Splitter(None if self.pieces is None else Pieces(self.pieces), self.is_source)
 
     @cached_property
     def casing(self) -> Casing:
-        return Casing(self.forms.split(), self.is_turkic)
+        return Casing(self.forms, self.is_turkic)
 
     def tokenize(self, sentence: str) -> str:
         tokens = self.splitter.split(sentence)
@@ -137,10 +138,6 @@ class RawSide(Side):
 
     def known(self, token: str) -> str:
         """A form of it that the corpus has, if there is one."""
-        if "B" in MODE:
-            return self.casing.usual(token)
-        if "Z" in MODE:
-            return token
         return token if token in self.casing.seen else self.casing.usual(token)
 
     @cached_property

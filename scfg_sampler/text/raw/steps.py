@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.protected import identity
-from scfg_sampler.text.raw.side import MODE, RawSide, numbering_of
+from scfg_sampler.text.raw.side import RawSide, numbering_of
 from scfg_sampler.text.raw.tokens import bare, is_literal, is_word, masked
 
 _LEFT_OUT = 0.9
@@ -37,10 +37,8 @@ class RawSteps:
 
     @classmethod
     def fit(cls, sources: Sequence[str], targets: Sequence[str]) -> tuple[Self, list[MaskedPair]]:
-        source, source_rows = RawSide.fit(sources, _numbering(sources, targets))
-        target, target_rows = RawSide.fit(targets, _numbering(targets, sources))
-        if "B" in MODE:
-            source_rows = [[source.casing.usual(t) for t in row] for row in source_rows]
+        source, source_rows = RawSide.fit(sources, True, _numbering(sources, targets))
+        target, target_rows = RawSide.fit(targets, False, _numbering(targets, sources))
         literals = set(filter(is_literal, set().union(*source_rows, *target_rows)))
         pairs = [mask_pair(f, e, literals) for f, e in zip(source_rows, target_rows, strict=True)]
         return cls(

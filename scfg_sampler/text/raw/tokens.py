@@ -6,6 +6,7 @@ its letters touch unless told otherwise, and a space beside one is a token.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
@@ -32,13 +33,17 @@ _ESCAPED = pattern("␛([0-9A-F]{4})")
 _INSIDE = r"\p{M}\u200c\u200d"
 _LETTER = rf"[[\p{{L}}\p{{Nl}}\p{{No}}]--{UNSPACED}]"
 _WORD = rf"[{_LETTER}\p{{M}}][{_LETTER}{_INSIDE}]*+"
-_TOKEN = pattern(
-    rf"␛[0-9A-F]{{4}}|{PATTERN}|(?P<word>{_WORD}(?:['’](?={_LETTER}))?)"
-    rf"|(?P<run>{UNSPACED}[{UNSPACED}{_INSIDE}]*+)|\.++|-++"
-    rf"|\p{{RI}}{{2}}|.(?:\u200d\p{{ExtPict}}|[{_INSIDE}\p{{EMod}}\U000e0020-\U000e007f])*+",
+_NO_WORD = (
+    rf"(?P<run>{UNSPACED}[{UNSPACED}{_INSIDE}]*+)|\.++|-++|\p{{RI}}{{2}}"
+    rf"|.(?:\u200d\p{{ExtPict}}|[{_INSIDE}\p{{EMod}}\U000e0020-\U000e007f])*+"
+)
+_TOKEN, _TOKEN_UP_TO_AN_APOSTROPHE = (
+    pattern(rf"␛[0-9A-F]{{4}}|{PATTERN}|{_WORD}{rest}|{_NO_WORD}")
+    for rest in (rf"(?:['’]{_WORD})*+", rf"(?:['’](?={_LETTER}))?")
 )
 _TOUCHES = pattern(rf"{UNSPACED}|[\u3001-\u303f\u30fb\uff01-\uff65]")
 _IS_WORD = pattern(r"[\p{L}\p{M}\p{Nl}\p{No}]")
+_FIRST_UNSPACED = "\u0e00"
 _MOST_REMEMBERED = 1 << 19
 _VALUE, _WORD_CLAIM, _ELIDED, _MARKUP, _PUNCTUATION = range(5)
 """Of two tokens that touch, the later in this list takes the joiner."""
@@ -60,8 +65,13 @@ def unescaped(text: str) -> str:
 class Splitter(dict[str, list[str]]):
     """Remembers the tokens of each stretch between spaces, since most come again."""
 
-    def __init__(self, pieces: Pieces | None = None) -> None:
-        """A language has `pieces` if it is written without spaces."""
+    def __init__(self, pieces: Pieces | None = None, is_source: bool = False) -> None:
+        """A language has `pieces` if it is written without spaces.
+
+        A source is cut after each apostrophe, so that l'eau teaches eau. A target is not, or a
+        translation could be left with half a word.
+        """
+        self._token = _TOKEN_UP_TO_AN_APOSTROPHE if is_source else _TOKEN
         self._pieces = pieces
 
     def split(self, line: str) -> list[str]:
@@ -85,19 +95,20 @@ class Splitter(dict[str, list[str]]):
     def __missing__(self, stretch: str) -> list[str]:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        is_plain = stretch.isalpha() and stretch.isascii()
+        is_plain = stretch.isalpha() and max(stretch) < _FIRST_UNSPACED
         tokens = self[stretch] = [stretch] if is_plain else self._joined(self._cut(stretch))
         return tokens
 
     def _cut(self, stretch: str) -> Iterator[str]:
-        for found in _TOKEN.finditer(stretch):
+        for found in self._token.finditer(stretch):
             if found["run"] and self._pieces:
                 yield from self._pieces.cut(found[0])
             else:
                 yield found[0]
 
     def _joined(self, cut: Iterable[str]) -> list[str]:
-        texts = list(cut)
+        if len(texts := list(cut)) == 1:
+            return texts
         tokens, claims = texts.copy(), list(map(_claim_to_joiner, texts))
         is_leading = True
         for at, (before, after) in enumerate(pairwise(claims)):
@@ -145,6 +156,12 @@ def _with_items_whole(line: str) -> str:
         parts += line[done:start], _OTHER_SPACE.sub(_escaped, line[start:end].replace(" ", SPACE))
         done = end
     return "".join(parts) + line[done:] if parts else line
+
+
+@lru_cache(1 << 16)
+def n_letters(tokens: str) -> int:
+    """Of the model's tokens as they will be written. A mask counts as a short word."""
+    return sum(3 if token in MASKS else len(bare(token)) for token in tokens.split(" "))
 
 
 def masked(token: str) -> str:

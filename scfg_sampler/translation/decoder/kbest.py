@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats
+from scfg_sampler.corpus.links import unpack_links
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.translation.decoder._search import COPY
 
@@ -49,7 +50,9 @@ class KBest:
 
     def origins(self, rank: int) -> list[int]:
         """For each word of that text, a source word that its rule links it to, or −1."""
-        return [origin for tree in self.derivation(rank) for origin in _origins(tree)]
+        numbers = iter(self.steps[rank])
+        steps = zip(numbers, numbers, numbers, numbers, strict=True)
+        return [origin for step in steps for origin in self._origins(step, steps)]
 
     def derivation(self, rank: int = 0) -> list[RuleTree]:
         """The derivation of that rank: a tree for each phrase that glue joined, left to right."""
@@ -65,15 +68,19 @@ class KBest:
         children = [self._tree(next(steps), steps) for _ in range(n_tails)]
         return RuleTree(self.grammar[rule], start, end, sorted(children, key=lambda c: c.start))
 
-
-def _origins(tree: RuleTree) -> Iterator[int]:
-    places, at = [], tree.start
-    for symbol in tree.rule.source:
-        places.append(at)
-        at = at + 1 if isinstance(symbol, str) else tree.children[symbol - 1].end
-    linked = {j: places[i] for i, j in tree.rule.links}
-    for j, symbol in enumerate(tree.rule.target):
-        if isinstance(symbol, str):
-            yield linked.get(j, -1)
-        else:
-            yield from _origins(tree.children[symbol - 1])
+    def _origins(self, step: tuple[int, ...], steps: Iterator[tuple[int, ...]]) -> list[int]:
+        """From the grammar's arrays, since making each `Rule` would cost as much as the search."""
+        rule, start, _, n_tails = step
+        if rule < 0:
+            return [start] if rule == COPY else []
+        tails = [(tail := next(steps), self._origins(tail, steps)) for _ in range(n_tails)]
+        tails.sort(key=lambda each: each[0][1])
+        grammar, (source, target, links) = self.grammar, self.grammar.entries[rule].tolist()
+        places, ends = [start], (tail[2] for tail, _ in tails)
+        for symbol in grammar.sources[source]:
+            places.append(places[-1] + 1 if symbol >= 0 else next(ends))
+        linked = {j: places[i] for i, j in unpack_links(grammar.links[links])}
+        origins = []
+        for j, symbol in enumerate(grammar.targets[target]):
+            origins += [linked.get(j, -1)] if symbol >= 0 else tails[~symbol][1]
+        return origins

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.text.raw.tokens import n_letters
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.metrics._bleu import References
 from scfg_sampler.translation.tuning._pool import Pool
@@ -30,9 +31,22 @@ class ScoredList(NamedTuple):
     """A row for each text, best first. All 0 if the sentence has no reference."""
 
 
-def score_list(best: KBest, references: Sequence[str]) -> ScoredList:
+def score_list(
+    best: KBest, references: Sequence[str], word_size: float | None = None
+) -> ScoredList:
+    """With a `word_size`, a length is the mean of that in words and in so many letters.
+
+    By words alone, the short ones that a model knows best would make up a text's length.
+    """
     if references:
         stats = References(references).stats(best.words, best.tokens)
+        if word_size:
+            ends = np.cumsum(
+                np.array([0, *map(n_letters, best.words)])[np.append(0, best.tokens.values + 1)]
+            )
+            letters = np.diff(ends[best.tokens.offsets]), np.mean([*map(n_letters, references)])
+            for column, n in zip((LENGTH, REFERENCE_LENGTH), letters, strict=True):
+                stats[:, column] = np.round((stats[:, column] + n / word_size) / 2)
     else:
         stats = np.zeros((len(best.scores), _N_STATS), np.int32)
     return ScoredList(best.text(0), best.features, stats)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Unpack
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.arrays import Floats, Ids
 from scfg_sampler.base.options import Options, declare, takes
+from scfg_sampler.text.raw.tokens import n_letters
 from scfg_sampler.text.references import Text, check_references, real_references
 from scfg_sampler.text.sentences import count_words
 from scfg_sampler.translation.decoder.decoder import Decoder
@@ -169,6 +171,9 @@ class _Tuner:
         self._n_words = count_words([source for source, _ in dev])
         self._penalty = self._names.index("WordPenalty")
         self._candidates = Candidates(len(self._names))
+        references = [line for _, lines in dev for line in lines]
+        word_size = sum(map(n_letters, references)) / count_words(references)
+        self._score = partial(score_list, word_size=word_size if team.decoder.steps.raw else None)
         self._rng = np.random.default_rng(settings.seed)
 
     def run(self, on_pass: Callable[[TuningPass], None]) -> Tuning:
@@ -216,7 +221,7 @@ class _Tuner:
 
         def decode(weights: Floats) -> Ids:
             self._set(weights)
-            lists = self._team.map(score_list, [self._dev[sentence] for sentence in probes], 1)
+            lists = self._team.map(self._score, [self._dev[sentence] for sentence in probes], 1)
             return np.array([each.stats[0] for each in lists])
 
         for _ in range(_MOST_RETREATS):
@@ -230,7 +235,7 @@ class _Tuner:
     def _decode_all(self, weights: Floats) -> tuple[list[str], Ids]:
         """Adds the k-best lists to the pool, and gives the best texts and their statistics."""
         self._set(weights)
-        lists = self._team.map(score_list, self._dev, self._settings.kbest)
+        lists = self._team.map(self._score, self._dev, self._settings.kbest)
         for sentence, each in enumerate(lists):
             if self._dev[sentence][1]:
                 self._candidates.add(sentence, each.features, each.stats)

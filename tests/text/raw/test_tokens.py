@@ -27,8 +27,8 @@ JAPANESE = [
 ]
 
 
-def fitted(lines):
-    return RawSide.fit(lines, ())[0]
+def fitted(lines, is_source=True):
+    return RawSide.fit(lines, is_source)[0]
 
 
 def plain(text):
@@ -67,7 +67,7 @@ def test_published_text_comes_back(task):
     folder = shared("data", "raw", task)
     for language in task.split("-"):
         parts = [read_sentences(folder / f"{p}.{language}") for p in ("train", "dev", "test")]
-        side = fitted(parts[0])
+        side = fitted(parts[0], task.startswith(language))
         for line in (line for part in parts for line in part):
             assert same_but_for_case(side.detokenize(side.tokenize(line)), line)
 
@@ -77,6 +77,11 @@ def test_published_text_comes_back(task):
 )
 def test_marks_and_joiners_stay_in_their_word(word):
     assert fitted(ENGLISH).tokenize(f"({word}),").replace("￭", "") == f"( {word} ) ,"
+
+
+def test_only_a_source_is_cut_at_an_apostrophe():
+    assert fitted(ENGLISH).tokenize("de l'eau") == "de l'￭ eau"
+    assert fitted(ENGLISH, is_source=False).tokenize("de l'eau") == "de l'eau"
 
 
 def test_invisible_marks_and_the_form_of_an_accent_make_no_other_word():
@@ -93,6 +98,7 @@ def test_invisible_marks_and_the_form_of_an_accent_make_no_other_word():
         *((each, "tag") for each in ("<b>", "<a href=\"/a b\" title='>'>", "<x id='1'/>", "<0>")),
         *((each, "address") for each in ("a.b@x.org", "https://x.org/a_(b)?c=1&d", "x.com/a")),
         *((each, "name") for each in ("@ann", "#MeToo", "G20", "max_length")),
+        ("$3.5", "amount"),
         ("</b>", "/tag"),
         ("&amp;", "entity"),
         ("\\n", "escape"),
