@@ -36,12 +36,25 @@ def moved(network: Module, device: torch.device) -> Module:
     try:
         return network.to(device)
     except RuntimeError as error:
-        raise device_error(device, error) from None
+        raise _device_error(device, error) from None
 
 
-def device_error(device: torch.device, error: Exception) -> OSError:
+@contextmanager
+def blaming(device: torch.device) -> Iterator[None]:
+    """Reports a GPU's own failures as the device's, and lets every other error pass."""
+    try:
+        yield
+    except RuntimeError as error:
+        # cuBLAS and cuDNN take memory of their own, and their failures have no class.
+        is_of_library = str(error).startswith(("CUDA error", "cuDNN error"))
+        if is_of_library or isinstance(error, torch.OutOfMemoryError | torch.AcceleratorError):
+            raise _device_error(device, error) from None
+        raise
+
+
+def _device_error(device: torch.device, error: Exception) -> OSError:
     return OSError(
-        f"the device {device} failed: {_first_line(error)} Free it, use a smaller model or batch, "
+        f"the device {device} failed: {_summary(error)} Free it, use a smaller model or batch, "
         f"or give {option('device', 'cpu')}."
     )
 
@@ -51,13 +64,14 @@ def _gpu_works() -> bool:
     try:
         torch.ones(1, device="cuda").add(1).item()
     except (RuntimeError, AssertionError) as error:
-        logging.getLogger(__name__).warning(f"The GPU cannot be used: {_first_line(error)}")
+        logging.getLogger(__name__).warning(f"The GPU cannot be used: {_summary(error)}")
         return False
     return True
 
 
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0].rstrip(".") + "."
+def _summary(error: Exception) -> str:
+    """The first line, less the paragraph on PyTorch's allocator that follows the free memory."""
+    return re.split(r"\n|(?<= is free)\.", str(error))[0].rstrip(".") + "."
 
 
 @contextmanager

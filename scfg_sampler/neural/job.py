@@ -2,8 +2,7 @@
 
 import signal
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from scfg_sampler.base.signals import Stopped, deferred_signals
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.neural.batches import Pairs
 from scfg_sampler.neural.data import Sides, encode_pairs, training_text
-from scfg_sampler.neural.devices import device_error, moved
+from scfg_sampler.neural.devices import blaming, moved
 from scfg_sampler.neural.model import NeuralModel
 from scfg_sampler.neural.settings import preset
 from scfg_sampler.neural.storage import (
@@ -63,7 +62,7 @@ class TrainingJob:
                 model, self._digest = model_from(arrays), get_json(arrays, "text")["sha256"]
             moved(model.network, device)
             self.trainer = Trainer(model)
-            with damage_as_input_error(checkpoint, remedy), _blaming(device):
+            with damage_as_input_error(checkpoint, remedy), blaming(device):
                 self.trainer.restore(arrays)
             _continue_with(model, size, options)
             text = training_text(train, dev, steps or model.steps)
@@ -81,7 +80,7 @@ class TrainingJob:
     ) -> NeuralModel:
         """Gives the model of the epoch that was best on dev. `out` is what the user resumes."""
         trainer, device = self.trainer, self.trainer.model.network.device
-        with deferred_signals() as received, _blaming(device):
+        with deferred_signals() as received, blaming(device):
             self._save_if_best(folder)  # a kill may have come between the checkpoint and the model
             while not trainer.is_finished:
                 saved_at = time.monotonic()
@@ -108,15 +107,6 @@ class TrainingJob:
         progress = self.trainer.progress
         if not progress.batches_done and progress.gains()[-1:] == [True]:
             save_model(self.trainer.model, folder.model)
-
-
-@contextmanager
-def _blaming(device: torch.device) -> Iterator[None]:
-    """Reports a GPU's own failures as the device's."""
-    try:
-        yield
-    except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
-        raise device_error(device, error) from None
 
 
 def _continue_with(model: NeuralModel, size: str | None, options: dict[str, Any]) -> None:

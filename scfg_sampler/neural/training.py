@@ -13,7 +13,7 @@ import torch
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.neural.batches import Pairs, batch_rows
-from scfg_sampler.neural.devices import moved, seeded
+from scfg_sampler.neural.devices import blaming, moved, seeded
 from scfg_sampler.neural.model import NeuralModel, perplexity
 from scfg_sampler.neural.storage import as_arrays, as_tensors, load_weights, save_model
 from scfg_sampler.storage.archives import Arrays, get_json
@@ -59,7 +59,9 @@ class Trainer:
 
     def __init__(self, model: NeuralModel) -> None:
         self.model, self.progress = model, Progress()
-        self._network = moved(deepcopy(model.network), model.network.device).train()
+        with blaming(model.network.device):
+            # Moving the copy to where it is joins each LSTM's weights into the block cuDNN wants.
+            self._network = moved(deepcopy(model.network), model.network.device).train()
         self._weights = list(self._network.parameters())
         self._averages = [each.detach() for each in model.network.parameters()]
         # At a high rate, PRPN's distances grow to hundreds, and its gates stop learning.
