@@ -115,6 +115,7 @@ def main() -> None:
     add("--tasks", nargs="+", choices=TASKS, default=TASKS)
     add("--sampler", action="store_true", help="also score the sampler's brackets")
     add("--treebank", type=Path, nargs="+", help="(default: MASC, in --data)")
+    add("--no-source", action="store_true", help="do not machine-translate the treebank")
     add("--runs", type=Path, required=True, help="keeps what is made; finished work is reused")
     add("--figure", type=Path, help="(default: CORPUS-bleu-by-length.png in --runs)")
     add_data_argument(parser)
@@ -123,7 +124,8 @@ def main() -> None:
     masc = [arguments.data / "trees" / "masc" / f"{part}.mrg.gz" for part in ("written", "spoken")]
     arguments.treebank = arguments.treebank or masc
     is_bpe = arguments.vocabulary == "bpe"
-    if arguments.sampler and (is_bpe or arguments.corpus.split("-")[1] != "de"):
+    has_source = arguments.corpus.split("-")[1] == "de" and not arguments.no_source
+    if arguments.sampler and (is_bpe or not has_source):
         parser.error("--sampler needs a German source, and trees over words")
 
     options = {name: getattr(arguments, name) for name in ("size", "epochs", "vocabulary")}

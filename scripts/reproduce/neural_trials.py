@@ -46,7 +46,7 @@ class Bench:
 
     @cached_property
     def treebank_source(self) -> list[str] | None:
-        if self.languages[0] != "de":
+        if self.languages[0] != "de" or self.arguments.no_source:
             return None
         cache = self.arguments.runs / f"{self.treebank_name}.de"
         return machine_translation([tree.words for tree in self.gold], cache)
@@ -65,7 +65,8 @@ class Bench:
             )
             return self._results(model)
 
-        return _kept(folder / f"results-{options['epochs']}-{self.treebank_name}.json", run)
+        scored_on = self.treebank_name + ("-no-source" if self.arguments.no_source else "")
+        return _kept(folder / f"results-{options['epochs']}-{scored_on}.json", run)
 
     def sampler(self, seed: int) -> dict:
         """The treebank and its translation join the corpus, and all is aligned anew."""
