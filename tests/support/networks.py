@@ -41,9 +41,9 @@ def random_sentences(lengths, seed=0, n_tokens=N_TOKENS):
     return [[rng.randrange(1, n_tokens) for _ in range(n)] for n in lengths]
 
 
-def padded(sources, targets):
+def padded(sources, targets, device=CPU):
     source = None if sources is None else Sequences.from_rows(sources)
-    return Pairs(source, Sequences.from_rows(targets)).padded(CPU)
+    return Pairs(source, Sequences.from_rows(targets)).padded(device)
 
 
 def toy_pairs(n_pairs, seed=0):
