@@ -13,6 +13,7 @@ from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, check_range, option
 from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.neural.batches import Pairs, batch_rows, pad
+from scfg_sampler.neural.devices import blaming
 from scfg_sampler.neural.network import Network
 from scfg_sampler.neural.parsing import Distances, leaf_distances
 from scfg_sampler.neural.search import beam_search
@@ -84,8 +85,9 @@ class NeuralModel:
         filled = np.flatnonzero(tokens.lengths())
         for batch in batch_rows([tokens.lengths()[filled]], max(1, _BATCH_TOKENS // beam)):
             rows = filled[batch]
-            source = pad(tokens.take(rows), self.network.device)
-            found = beam_search(self.network, source, beam, length_penalty)
+            with blaming(self.network.device):
+                source = pad(tokens.take(rows), self.network.device)
+                found = beam_search(self.network, source, beam, length_penalty)
             for row, best in zip(rows, found, strict=True):
                 places = word_at[tokens.offsets[row] :][best.attended]
                 stand_ins = [text.tokens[word] for word in text.lines.values[places].tolist()]
@@ -123,10 +125,11 @@ class NeuralModel:
         values = np.empty((self.n_trees, len(pairs.target.values)), np.float32)
         places = Sequences(np.arange(values.shape[1]), pairs.target.offsets)
         for rows, batch in pairs.batches(_BATCH_TOKENS):
-            source, target = batch.padded(self.network.device)
-            distances = torch.stack(self.network.force(source, target).distances)
-            # Step 0 reads END, so step t reads a word wherever token t is still real.
-            found = distances[:, 1:].transpose(1, 2)[:, target.is_real[1:].t()]
+            with blaming(self.network.device):
+                source, target = batch.padded(self.network.device)
+                distances = torch.stack(self.network.force(source, target).distances)
+                # Step 0 reads END, so step t reads a word wherever token t is still real.
+                found = distances[:, 1:].transpose(1, 2)[:, target.is_real[1:].t()]
             values[:, places.take(rows).values] = found.cpu().numpy()
         cut = self.target.pieces if pieces else lambda word: [word]
         return leaf_distances(text, word_sizes, values, cut)
@@ -167,7 +170,8 @@ class NeuralModel:
 @torch.inference_mode()
 def perplexity(network: Network, pairs: Pairs) -> float:
     batches = (batch.padded(network.device) for _, batch in pairs.batches(_BATCH_TOKENS))
-    total = torch.stack([network.loss(*batch) for batch in batches]).double().sum()
+    with blaming(network.device):
+        total = torch.stack([network.loss(*batch) for batch in batches]).double().sum()
     return float((total / pairs.n_predictions).exp())
 
 

@@ -155,3 +155,10 @@ def test_running_out_of_memory_gets_a_short_message(megabytes):
         train("m", "cuda", False, decoder="on-lstm", hidden=4096, layers=2, chunk=16)
     assert caught.match(r"the device cuda.* out of memory.* is free\. Free it, .*device='cpu'")
     train("m", "cuda", epochs=1)
+
+
+@pytest.mark.parametrize("action", ["translate", "parse", "perplexity"])
+def test_running_out_of_memory_in_use_gets_the_message(action):
+    model = train("m", "cuda", epochs=1, embedding=512, hidden=2048)
+    with memory_left(0), pytest.raises(OSError, match=r"the device cuda.* out of memory"):
+        getattr(model, action)(TRAIN[1] * 10)

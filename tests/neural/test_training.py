@@ -71,7 +71,14 @@ def test_a_run_that_is_stopped_and_extended_ends_as_an_unbroken_one_does(options
     with pytest.raises(KeyboardInterrupt, match="resume=True and out='parts'"):
         train("parts", on_step=stop, **options)
     steps = []
-    train_nmt(*TRAIN, "parts", dev=DEV, resume=True, on_step=lambda p, _: steps.append(p.steps))
+    train_nmt(
+        *TRAIN,
+        "parts",
+        dev=DEV,
+        device="cpu",
+        resume=True,
+        on_step=lambda p, _: steps.append(p.steps),
+    )
     assert steps[0] == 7
     train("parts", epochs=3, resume=True)
     for name in ("model.npz", "checkpoint.npz"):

@@ -38,7 +38,9 @@ def score_systems(
     steps = data.final.pairs.steps
     settings = CompareSettings(metrics=["bleu"], tokenize="none", lowercase=steps.lowercase)
     if steps.raw:
-        settings = CompareSettings(metrics=["bleu", "chrf"], tokenize="13a")
+        # That tokeniser would make one word of a sentence without spaces.
+        tokenize = None if steps.raw.target.pieces else "13a"
+        settings = CompareSettings(metrics=["bleu", "chrf"], tokenize=tokenize)
     scores: dict[str, dict[str, dict[str, Score]]] = {}
     for name, (sources, references) in data.sets.items():
         texts = {each: read_sentences(path(getattr(SystemFiles.of(each), name))) for each in done}

@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.1
 """Of the characters. Latin names and code take many for a word."""
 _LONGER_THAN_WORDS = 8
 _LONGEST_RUN, _LONGEST_PIECE = 200, 8
-_PIECES = float(__import__("os").environ.get("PIECES", 5))
+_PIECES = 2
 """Besides the letters, times the square root of the text's size."""
 
 
