@@ -43,7 +43,7 @@ runpy.run_path("build_support/keywords.py", run_name="__main__")
 shutil.rmtree(SOURCES, ignore_errors=True)
 shutil.copytree("cython_src", SOURCES / "scfg_sampler")
 modules = [extension(path) for path in sorted(SOURCES.rglob("*.pyx"))]
-jobs = os.cpu_count() or 1
+jobs = os.process_cpu_count() or 1
 
 setup(
     ext_modules=cythonize(

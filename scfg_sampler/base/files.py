@@ -95,7 +95,7 @@ def _is_full_of_nuls(text: str) -> bool:
     return text.count("\0") > 1 and (2 * n_wide > n_breaks or 3 * text.count("\0") > len(text))
 
 
-def read_blocks(path: PathLike) -> Generator[bytes, None, None]:
+def read_blocks(path: PathLike) -> Generator[bytes]:
     """A plain or compressed file too large to hold, as runs of whole lines that end with LF."""
     name = os.fspath(path)
     with open_input(path) as file, _unpacking(file, name) as stream:
@@ -133,7 +133,7 @@ def _unpacking(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
     try:
         with xopen(file, "rb", threads=0) as stream:
             yield stream
-    except (MemoryError, InputError):
+    except MemoryError, InputError:
         raise
     except Exception as error:  # each decompressor has exceptions of its own
         raise InputError(f"{name} cannot be unpacked ({error}). Copy it again.") from None

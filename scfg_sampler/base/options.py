@@ -5,18 +5,17 @@ its entry in `_keywords`, the module for type checkers that the build writes.
 """
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from numbers import Real
 from operator import index
 from types import UnionType
-from typing import Any, NamedTuple, Self, TypeVar, get_args
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
 from scfg_sampler.base.errors import InputError, check_choice, check_range, naming_options, option
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _KINDS: dict[object, str] = {
     int: "a whole number",
@@ -40,7 +39,7 @@ def declare(
     return field(default=default, metadata=facts)
 
 
-def group(kind: "type[Options]", prefix: str = "", without: Sequence[str] = ()) -> Any:
+def group(kind: type[Options], prefix: str = "", without: Sequence[str] = ()) -> Any:
     """A field that holds other `Options`, whose keywords become this class's, after `prefix`."""
     return field(default_factory=kind, metadata={"prefix": prefix, "without": without})
 
@@ -121,11 +120,11 @@ def keywords_of_group(holder: Field[Any]) -> Iterator[Keyword]:
             yield Keyword(holder.metadata["prefix"] + name, each)
 
 
-def takes(kind: type[Options]) -> Callable[[Function], Function]:
+def takes[Function: Callable[..., Any]](kind: type[Options]) -> Callable[[Function], Function]:
     """Shows `help()` the keywords of `kind` in the place of a function's `**options`."""
 
     def decorate(function: Function) -> Function:
-        signature = inspect.signature(function)
+        signature = inspect.signature(function, annotation_format=Format.FORWARDREF)
         *own, _ = signature.parameters.values()
         keywords = [k for k in kind.keywords() if k.name not in signature.parameters]
         only = inspect.Parameter.KEYWORD_ONLY

@@ -10,9 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import TypeVar, cast
-
-Result = TypeVar("Result")
+from typing import cast
 
 # Standard input is a file that holds the call. The result goes after it.
 _CHILD = """
@@ -23,7 +21,7 @@ with open(0, "r+b") as file:
 
 
 @contextmanager
-def in_subprocess(call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+def in_subprocess[Result](call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
     """Starts the call, and gives a function that waits for its result. The block's end ends it."""
     command = [sys.executable, "-P", "-c", _CHILD]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -68,5 +68,5 @@ def _numbers(path: Path) -> list[int]:
     """Those in the file. None if it is missing, or says "max" for no limit."""
     try:
         return [int(word) for word in path.read_text().split()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []

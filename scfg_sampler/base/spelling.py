@@ -43,7 +43,8 @@ class Lines:
     def sizes(self) -> Integers:
         """In bytes."""
         ends = np.cumsum(self._names.lengths()[self._ids.values])
-        return np.diff(np.append(0, ends)[self._ids.offsets])
+        sizes: Integers = np.diff(np.append(0, ends)[self._ids.offsets])
+        return sizes
 
     def text(self, lines: ArrayLike) -> bytes:
         """Of these lines, end to end."""

@@ -6,15 +6,11 @@ from contextlib import contextmanager
 from operator import index
 from queue import SimpleQueue
 from threading import Semaphore, Thread
-from typing import TypeVar
 
 from scfg_sampler.base._machine import prepare_thread
 from scfg_sampler.base.errors import check_range, option
 from scfg_sampler.base.memory import OutOfMemoryError
 from scfg_sampler.base.resources import available_cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Enough that one long item does not leave the other threads idle.
 _AHEAD_PER_THREAD = 64
@@ -28,7 +24,7 @@ def n_threads(threads: int | None) -> int:
     return index(threads)
 
 
-def map_in_order(
+def map_in_order[Item, Result](
     function: Callable[[Item], Result],
     items: Iterable[Item],
     threads: int,

@@ -25,12 +25,12 @@ def add_action(
     return parser
 
 
-def add_encoding_argument(parser: "argparse._ActionsContainer") -> None:
+def add_encoding_argument(parser: argparse._ActionsContainer) -> None:
     add_options(parser, (each for each in TextOptions.keywords() if each.name == "encoding"))
     parser.set_defaults(encoding=TextOptions.encoding)
 
 
-def add_threads_argument(parser: "argparse._ActionsContainer") -> None:
+def add_threads_argument(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: all cores")
 
 
@@ -58,4 +58,4 @@ def print_lines(lines: Iterable[str], stream: BinaryIO | None = None) -> None:
 
 def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]

@@ -57,18 +57,18 @@ def add_raw_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(raw=True, tokenize=None, lowercase=False)
 
 
-def add_file_arguments(group: "argparse._ActionsContainer", with_links: bool) -> None:
+def add_file_arguments(group: argparse._ActionsContainer, with_links: bool) -> None:
     for name, (metavar, meaning) in _FILES.items():
         if with_links or "alignment" not in name:
             group.add_argument(flag(name), metavar=metavar, help=meaning)
 
 
-def add_choice_arguments(group: "argparse._ActionsContainer") -> None:
+def add_choice_arguments(group: argparse._ActionsContainer) -> None:
     for name, meaning in _CHOICES.items():
         group.add_argument(flag(name), nargs=2, metavar=("SRC", "TGT"), help=meaning)
 
 
-def add_step_arguments(group: "argparse._ActionsContainer") -> None:
+def add_step_arguments(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--raw", action="store_true", help="prepare text in any language as scfg train does"
     )

@@ -37,7 +37,7 @@ def add_system_arguments(parser: argparse.ArgumentParser, search: Iterable[Keywo
     add_threads_argument(group)
 
 
-def add_grammar_format_argument(parser: "argparse._ActionsContainer") -> None:
+def add_grammar_format_argument(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--grammar-format", choices=FORMATS, help="of that file (default: told from its look)"
     )

@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     carry_out(run_experiment, arguments)
 
 
-def carry_out(job: "Callable[..., Experiment]", arguments: argparse.Namespace) -> None:
+def carry_out(job: Callable[..., Experiment], arguments: argparse.Namespace) -> None:
     from scfg_sampler.pipeline.experiment.results import in_columns
 
     options = given_options(arguments, ExperimentSettings.keywords())

@@ -149,5 +149,5 @@ def _read(path: str, arguments: argparse.Namespace) -> Column:
     return Column.of(read_text(input_path(path), arguments.encoding))
 
 
-def _open(arguments: argparse.Namespace) -> "NeuralModel":
+def _open(arguments: argparse.Namespace) -> NeuralModel:
     return load_nmt(arguments.folder, arguments.device, arguments.threads)

@@ -8,7 +8,7 @@ from scfg_sampler.base.errors import flag
 from scfg_sampler.base.options import Keyword
 
 
-def add_options(parser: "argparse._ActionsContainer", keywords: Iterable[Keyword]) -> None:
+def add_options(parser: argparse._ActionsContainer, keywords: Iterable[Keyword]) -> None:
     """A flag that is not given leaves no attribute, so the library's default holds."""
     for keyword in keywords:
         meaning = keyword.help.replace("%", "%%")

@@ -72,7 +72,7 @@ class _Bar:
 
 
 class SamplingBar(_Bar):
-    def show(self, chain: "Chain", row: "TraceRow") -> None:
+    def show(self, chain: Chain, row: TraceRow) -> None:
         iters = chain.settings.iters
         status = f"log-likelihood {row.log_likelihood:,.1f}"
         self._report(row.iteration, iters, f"sweep {row.iteration}/{iters}", status)
@@ -89,11 +89,11 @@ class ExperimentBar(_Bar):
 
 
 class TrainingBar(_Bar):
-    def show(self, progress: "Progress", n_batches: int) -> None:
+    def show(self, progress: Progress, n_batches: int) -> None:
         what = f"epoch {len(progress.epochs) + 1}, batch {progress.batches_done}/{n_batches}"
         self._report(progress.batches_done, n_batches, what)
 
-    def show_epoch(self, epoch: "Epoch") -> None:
+    def show_epoch(self, epoch: Epoch) -> None:
         notice(
             f"Epoch {epoch.epoch}: training loss {epoch.train_loss:.3f}, "
             f"dev perplexity {epoch.dev_perplexity:,.2f}."

@@ -98,7 +98,7 @@ class Corpus:
             Column("the targets", self.target, self.target_words, places),
         )
 
-    def with_columns(self, source: Column, target: Column, rows: Integers) -> "Corpus":
+    def with_columns(self, source: Column, target: Column, rows: Integers) -> Corpus:
         """These `rows`, with their words from other columns that have the same lengths."""
         source, target = source.compact(rows), target.compact(rows)
         return replace(
@@ -111,7 +111,7 @@ class Corpus:
             line_numbers=self.line_numbers[rows],
         )
 
-    def take(self, rows: Integers) -> "Corpus":
+    def take(self, rows: Integers) -> Corpus:
         """These pairs, with ids that number just their words."""
         return self.with_columns(*self.columns(), rows)
 
@@ -120,7 +120,7 @@ class Corpus:
         lines = source.file_lines() + 1
         return UnalignedText(source, target, self.steps, lines, self.skipped, self.inputs)
 
-    def part(self, first: int, last: int) -> "Corpus":
+    def part(self, first: int, last: int) -> Corpus:
         """The pairs from `first` up to `last`, with the word ids of the whole."""
         return Corpus(
             self.source.between(first, last),

@@ -29,20 +29,20 @@ class WrittenLinks:
     is_possible: Flags
 
     @classmethod
-    def from_pharaoh(cls, file: str, text: bytes, lines_per_pair: int = 1) -> "WrittenLinks":
+    def from_pharaoh(cls, file: str, text: bytes, lines_per_pair: int = 1) -> WrittenLinks:
         lines, first, second, is_possible = parse_pharaoh(text, file)
         n_lines = text.count(b"\n") + (text[-1:] not in b"\n")
         pairs = lines if lines_per_pair == 1 else lines // lines_per_pair
         n_pairs = n_lines // lines_per_pair
         return cls(file, "Pharaoh", n_pairs, pairs, lines, first, second, is_possible)
 
-    def where(self, is_kept: Flags) -> "WrittenLinks":
+    def where(self, is_kept: Flags) -> WrittenLinks:
         if is_kept.all():
             return self
         names = ("pairs", "lines", "first", "second", "is_possible")
         return replace(self, **{name: getattr(self, name)[is_kept] for name in names})
 
-    def transposed(self) -> "WrittenLinks":
+    def transposed(self) -> WrittenLinks:
         return replace(self, first=self.second, second=self.first)
 
 

@@ -25,7 +25,7 @@ class Preparation:
         return {} if self == Preparation() else {"preparation": asdict(self)}
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Preparation":
+    def from_record(cls, record: dict[str, Any]) -> Preparation:
         if "preparation" not in record:
             return cls()
         stored = record["preparation"]

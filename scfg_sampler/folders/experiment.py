@@ -29,7 +29,7 @@ class SystemFiles(NamedTuple):
     test: str
 
     @classmethod
-    def of(cls, system: str) -> "SystemFiles":
+    def of(cls, system: str) -> SystemFiles:
         names = ("run", "grammar.npz", "weights.txt", "dev.txt", "test.txt")
         return cls(*(f"{system}/{name}" for name in names))
 

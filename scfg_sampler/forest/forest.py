@@ -76,7 +76,7 @@ class Forest:
 
     def to_networkx(
         self, derivation: Derivation | None = None, max_hyperedges: int = MAX_HYPEREDGES
-    ) -> "Graph":
+    ) -> "Graph":  # noqa: UP037, so that inspect.signature needs no import
         """A directed graph from each `Node` to its `Hyperedge`s, and from those to their tails.
 
         With a `derivation` of the same pair, each vertex says whether it is `sampled`.

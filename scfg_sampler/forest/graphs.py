@@ -27,7 +27,7 @@ _SAMPLED = 'color="#0072B2", penwidth=2'
 
 def forest_graph(
     pair: SentencePair, hyperedges: Iterable[Hyperedge], derivation: Derivation | None
-) -> "Graph":
+) -> Graph:
     from networkx import DiGraph
 
     graph: Graph = DiGraph(source=" ".join(pair.source), target=" ".join(pair.target))
@@ -50,7 +50,7 @@ def forest_graph(
     return graph
 
 
-def to_dot(graph: "Graph") -> str:
+def to_dot(graph: Graph) -> str:
     """Long phrases lose their middle. The sampled tree is bold, and its cut nodes are filled."""
     names = _names(graph)
     lines = [
@@ -73,7 +73,7 @@ def to_dot(graph: "Graph") -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def to_graphml(graph: "Graph") -> str:
+def to_graphml(graph: Graph) -> str:
     from networkx import relabel_nodes, write_graphml_xml
 
     named = relabel_nodes(graph, _names(graph))
@@ -86,7 +86,7 @@ def to_graphml(graph: "Graph") -> str:
     return stream.getvalue().decode()
 
 
-def _names(graph: "Graph") -> dict[Any, str]:
+def _names(graph: Graph) -> dict[Any, str]:
     return {
         vertex: "n{}_{}_{}_{}".format(*vertex) if isinstance(vertex, Node) else f"e{number}"
         for number, vertex in enumerate(graph)

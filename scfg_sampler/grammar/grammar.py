@@ -104,8 +104,8 @@ class Grammar:
     @overload
     def __getitem__(self, index: int | np.integer) -> Rule: ...
     @overload
-    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> "Grammar": ...
-    def __getitem__(self, index: object) -> "Rule | Grammar":
+    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> Grammar: ...
+    def __getitem__(self, index: object) -> Rule | Grammar:
         """One rule; or for a slice, a mask or indices, a grammar that shares this one's sides."""
         rules: slice | NDArray[Any]
         if isinstance(index, slice):
@@ -155,7 +155,7 @@ class Grammar:
         """The `n` most used rules."""
         return list(self.most_used(n))
 
-    def most_used(self, n: int) -> "Grammar":
+    def most_used(self, n: int) -> Grammar:
         """A grammar of the `n` most used rules. Equally used rules keep their order."""
         n = min(max(n, 0), len(self))
         least = np.partition(self.counts, -n)[-n] if n else np.inf
@@ -175,7 +175,7 @@ class Grammar:
         nonterminals: int | None = None,
         min_words: int = 0,
         min_count: float = 0,
-    ) -> "Grammar":
+    ) -> Grammar:
         """The rules that meet every condition.
 
         Each of `phrases`, a word or adjacent words, must be in one side or the other; `source` and
@@ -219,7 +219,7 @@ class Grammar:
         entries, labels, names = self.entries[rules], self.labels, self.feature_names
         source_words, target_words = self.source_words, self.target_words
         for source, target, links, n_uses, values, head in zip(
-            *map(_rows, (self.sources, self.targets, self.links), entries.T),
+            *map(_rows, (self.sources, self.targets, self.links), entries.T, strict=True),
             self.counts[rules].tolist(),
             self.features[:, rules].T.tolist(),
             self.heads[rules].tolist(),

@@ -61,7 +61,7 @@ class Pairs:
     def lengths(self) -> list[Integers]:
         return [side.lengths() for side in (self.source, self.target) if side is not None]
 
-    def take(self, rows: Integers) -> "Pairs":
+    def take(self, rows: Integers) -> Pairs:
         return Pairs(
             None if self.source is None else self.source.take(rows), self.target.take(rows)
         )
@@ -69,5 +69,5 @@ class Pairs:
     def padded(self, device: torch.device) -> tuple[Padded | None, Padded]:
         return None if self.source is None else pad(self.source, device), pad(self.target, device)
 
-    def batches(self, batch_tokens: int) -> Iterator[tuple[Integers, "Pairs"]]:
+    def batches(self, batch_tokens: int) -> Iterator[tuple[Integers, Pairs]]:
         return ((rows, self.take(rows)) for rows in batch_rows(self.lengths(), batch_tokens))

@@ -4,15 +4,12 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import torch
 from torch import nn
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.threads import n_threads
-
-Module = TypeVar("Module", bound=nn.Module)
 
 
 def choose_device(name: str, threads: int | None = None) -> torch.device:
@@ -32,7 +29,7 @@ def choose_device(name: str, threads: int | None = None) -> torch.device:
     return device
 
 
-def moved(network: Module, device: torch.device) -> Module:
+def moved[Module: nn.Module](network: Module, device: torch.device) -> Module:
     try:
         return network.to(device)
     except RuntimeError as error:

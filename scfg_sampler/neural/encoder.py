@@ -23,7 +23,7 @@ class Memory(NamedTuple):
     summary: Tensor
     """[B, H]: the last state of each direction."""
 
-    def take(self, rows: Tensor) -> "Memory":
+    def take(self, rows: Tensor) -> Memory:
         return Memory(*(each[rows] for each in self))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from scfg_sampler.base.errors import InputError, naming_options, option
 from scfg_sampler.base.files import PathLike
@@ -165,10 +165,7 @@ class CorpusFiles:
         return self.source, self.target
 
 
-Pairs = TypeVar("Pairs", Corpus, UnalignedText, RawText)
-
-
-def _described(pairs: Pairs, on_notice: OnNotice) -> Pairs:
+def _described[Pairs: (Corpus, UnalignedText, RawText)](pairs: Pairs, on_notice: OnNotice) -> Pairs:
     on_notice(f"Corpus: {len(pairs):,} sentence pairs, {pairs.n_words:,} words.")
     skipped: Iterator[str] = _skipped(pairs.skipped)
     if isinstance(pairs, RawText):

@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 @takes(NeuralSettings)
 def train_nmt(
-    sources: "Text | None",
-    targets: "Text",
+    sources: Text | None,
+    targets: Text,
     out: PathLike | None = None,
     *,
-    dev: "Sequence[Text] | None" = None,
+    dev: Sequence[Text] | None = None,
     size: str | None = None,
     tokenize: tuple[str, str] | None = None,
     lowercase: bool = False,
@@ -36,11 +36,11 @@ def train_nmt(
     resume: bool = False,
     overwrite: bool = False,
     on_notice: Callable[[str], None] = lambda message: None,
-    on_step: "OnStep" = lambda progress, n_batches: None,
-    on_epoch: "Callable[[Epoch], None]" = lambda epoch: None,
+    on_step: OnStep = lambda progress, n_batches: None,
+    on_epoch: Callable[[Epoch], None] = lambda epoch: None,
     settings: NeuralSettings | None = None,
     **options: Unpack[keywords.NeuralSettings],
-) -> "NeuralModel":
+) -> NeuralModel:
     """Trains a translation model, or with no `sources` a language model, in the folder `out`.
 
     `dev` is (sources, targets), or (targets,). `size` names a preset, which the options amend.
@@ -79,7 +79,7 @@ def train_nmt(
         return job.run(folder, home.path, on_step, on_epoch)
 
 
-def load_nmt(folder: PathLike, device: str = "auto", threads: int | None = None) -> "NeuralModel":
+def load_nmt(folder: PathLike, device: str = "auto", threads: int | None = None) -> "NeuralModel":  # noqa: UP037, so that inspect.signature needs no import
     """The best model of a training folder. `folder` may also be its model.npz."""
     require_neural()
     from scfg_sampler.neural.devices import choose_device

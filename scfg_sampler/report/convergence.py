@@ -49,7 +49,7 @@ def plot_runs(
     labels: Sequence[str] | None = None,
     settings: PlotSettings | None = None,
     **options: Unpack[keywords.PlotSettings],
-) -> "Figure":
+) -> Figure:
     """Overlays run folders, experiments or trace files, and saves the figure if `out` is given.
 
     `labels` has one for each run, where an experiment is a run for each sampled system.
@@ -112,7 +112,7 @@ def plot_convergence(trace: Sequence[TraceRow], title: str, path: PathLike) -> N
     plot_runs([Trace(title, columns)], path, title=title, format="png")
 
 
-def new_figure(n_rows: int, n_columns: int, title: str = "") -> tuple["Figure", list["Axes"]]:
+def new_figure(n_rows: int, n_columns: int, title: str = "") -> tuple[Figure, list[Axes]]:
     """A figure, and its empty panels row by row."""
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -125,7 +125,7 @@ def new_figure(n_rows: int, n_columns: int, title: str = "") -> tuple["Figure", 
     return figure, list(figure.subplots(n_rows, n_columns, squeeze=False).flat)
 
 
-def draw_panel(axes: "Axes", traces: Sequence[Trace], by: str, panel: str, skip: int = 0) -> None:
+def draw_panel(axes: Axes, traces: Sequence[Trace], by: str, panel: str, skip: int = 0) -> None:
     """Draws a line for each trace. Its place in `traces` decides its style."""
     from matplotlib.ticker import MaxNLocator
 
@@ -148,7 +148,7 @@ def draw_panel(axes: "Axes", traces: Sequence[Trace], by: str, panel: str, skip:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def add_legend(figure: "Figure", labels: Sequence[str]) -> None:
+def add_legend(figure: Figure, labels: Sequence[str]) -> None:
     """Names the lines of the first panel. The figure grows to hold the legend below the panels."""
     lines = figure.axes[0].get_lines()
     # Labels are set afterwards, since Matplotlib may drop one that starts with an underscore.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def save_figure(figure: "Figure", out: PathLike, format: str | None = None, dpi: int = 150) -> None:
+def save_figure(figure: Figure, out: PathLike, format: str | None = None, dpi: int = 150) -> None:
     """The format is by default that of the name's suffix, and PNG for a pipe."""
     from matplotlib import rc_context
 
@@ -25,7 +25,7 @@ def save_figure(figure: "Figure", out: PathLike, format: str | None = None, dpi:
         figure.savefig(stream, format=format, dpi=dpi)
 
 
-def save_under_new_name(figure: "Figure", format: str | None = None) -> Path:
+def save_under_new_name(figure: Figure, format: str | None = None) -> Path:
     """Saves to the first of plot.png, plot-2.png and so on that is free, and returns that name."""
     for number in count(1):
         path = Path(f"plot{f'-{number}' * (number > 1)}.{format or 'png'}")

@@ -40,7 +40,7 @@ class System(NamedTuple):
     @classmethod
     def of(
         cls, name: str, grammar: Grammar, sample: Sample | None, steps: TextSteps, n_bytes: int
-    ) -> "System":
+    ) -> System:
         """With as many rules and pairs as fit in `n_bytes`."""
         rules = list_rules(
             grammar, steps, n_bytes if sample is None else int(n_bytes * _RULE_SHARE)

@@ -118,5 +118,5 @@ def _read_columns(path: Path) -> dict[str, NDArray[np.float64]]:
         raise mistake(index, f"a number is missing or malformed in {rows[index - 1][:80]!r}")
     columns = dict(zip(COLUMNS, table.T, strict=True))
     if len(backward := np.flatnonzero(np.diff(columns["iteration"]) <= 0)):
-        raise mistake(backward[0] + 2, "the iteration is not above the one before it")
+        raise mistake(int(backward[0]) + 2, "the iteration is not above the one before it")
     return columns

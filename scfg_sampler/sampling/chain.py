@@ -47,12 +47,12 @@ class CorpusCounts(NamedTuple):
     """No rule is longer."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "CorpusCounts":
+    def of(cls, corpus: Corpus) -> CorpusCounts:
         # Scope is at most one more than the nonterminals, and each of those replaces two words.
         longest = int((corpus.source.lengths() + corpus.target.lengths()).max())
         return cls(np.bincount(corpus.source.values), np.bincount(corpus.target.values), longest)
 
-    def covers(self, share: "CorpusCounts") -> bool:
+    def covers(self, share: CorpusCounts) -> bool:
         """Whether it has room for every word and rule of a corpus with those counts."""
         return (
             len(self.source_counts) >= len(share.source_counts)
@@ -211,7 +211,7 @@ class Chain:
                 raise
 
     def _visit(
-        self, first: int, end: int, bits: "np.random.BitGenerator", should_stop: Callable[[], bool]
+        self, first: int, end: int, bits: np.random.BitGenerator, should_stop: Callable[[], bool]
     ) -> bool:
         # The draws are the same wherever one call ends and the next begins.
         n_sentences = 1
@@ -225,7 +225,7 @@ class Chain:
             first, n_sentences = last, min(max(wanted, 1), _MOST_SENTENCES_PER_CALL)
         return True
 
-    def _bit_generator(self, iteration: int) -> "np.random.BitGenerator":
+    def _bit_generator(self, iteration: int) -> np.random.BitGenerator:
         # A stream for each sweep, so that a snapshot needs no generator state.
         key = (iteration, self.ranks.rank)
         return np.random.SFC64(np.random.SeedSequence(self.settings.seed, spawn_key=key))

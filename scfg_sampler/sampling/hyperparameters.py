@@ -19,7 +19,7 @@ INFERRED: dict[str, tuple[str, ...]] = {
 ALPHA_RANGE: tuple[float, float] = (1e-12, 10**12)
 
 
-def resample(state: State, name: str, rng: "np.random.Generator") -> None:
+def resample(state: State, name: str, rng: np.random.Generator) -> None:
     """One exact update of `state.model.alpha` or `.discount`."""
     model = state.model
 
@@ -39,7 +39,7 @@ def _slice(
     x: float,
     low: float,
     high: float,
-    rng: "np.random.Generator",
+    rng: np.random.Generator,
 ) -> None:
     # The last point at which the density is asked for is the draw.
     level = log_density(x) - rng.exponential()

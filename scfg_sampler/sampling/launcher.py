@@ -59,7 +59,7 @@ def launched_ranks() -> Iterator[Ranks]:
         ranks.dismiss()
 
 
-def _join(launch: Launch) -> "MpiRanks":
+def _join(launch: Launch) -> MpiRanks:
     try:
         from scfg_sampler.sampling.mpi import MPI, MpiRanks  # type: ignore[attr-defined]
     except (ImportError, RuntimeError) as error:
@@ -82,7 +82,7 @@ def _join(launch: Launch) -> "MpiRanks":
     return ranks
 
 
-def _abort(ranks: "MpiRanks") -> None:
+def _abort(ranks: MpiRanks) -> None:
     # The launcher needs a moment to pass the message on before the abort cuts its pipes.
     sys.stderr.flush()
     time.sleep(0.2)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from mpi4py import MPI
@@ -11,8 +11,6 @@ from mpi4py.util import pkl5
 
 from scfg_sampler.base.arrays import Bytes
 from scfg_sampler.sampling.ranks import Ranks
-
-T = TypeVar("T")
 
 # What a rank receives at once. MPI's counts and displacements are 32-bit integers.
 MAX_PIECE_BYTES = 1 << 26
@@ -62,14 +60,14 @@ class MpiRanks(Ranks):
     def abort(self, status: int) -> None:
         self.comm.Abort(status)
 
-    def scatter(self, make: Callable[[int], T] | None) -> T:
+    def scatter[T](self, make: Callable[[int], T] | None) -> T:
         if make is None:
             return cast("T", self._receive(0))
         for rank in range(1, self.size):
             self._send(make(rank), rank)
         return make(0)
 
-    def gather(self, make: Callable[[], T]) -> Iterator[T]:
+    def gather[T](self, make: Callable[[], T]) -> Iterator[T]:
         if self.rank:
             self._send(make(), 0)
             return
@@ -77,7 +75,7 @@ class MpiRanks(Ranks):
         for rank in range(1, self.size):
             yield self._receive(rank)
 
-    def all_gather(self, item: T) -> list[T]:
+    def all_gather[T](self, item: T) -> list[T]:
         parts = self._all_gather_bytes(np.frombuffer(MPI.pickle.dumps(item), np.uint8), 1)
         joined = [b"".join(pieces) for pieces in zip(*parts, strict=True)]
         return [MPI.pickle.loads(data) for data in joined]

@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from scfg_sampler.base.arrays import Bytes
-
-T = TypeVar("T")
 
 
 class Ranks:
@@ -16,11 +13,11 @@ class Ranks:
     size = 1
 
     @contextmanager
-    def team(self, most: int, assist: Callable[["Ranks"], object]) -> Iterator["Ranks"]:
+    def team(self, most: int, assist: Callable[[Ranks], object]) -> Iterator[Ranks]:
         """The first `most` ranks, for one run. The root calls this, and the others run `assist`."""
         yield self
 
-    def scatter(self, make: Callable[[int], T] | None) -> T:
+    def scatter[T](self, make: Callable[[int], T] | None) -> T:
         """Gives each rank the result of `make(rank)`. Ranks other than the root pass None.
 
         The root makes and sends them one at a time, to save memory.
@@ -28,11 +25,11 @@ class Ranks:
         assert make is not None
         return make(0)
 
-    def gather(self, make: Callable[[], T]) -> Iterator[T]:
+    def gather[T](self, make: Callable[[], T]) -> Iterator[T]:
         """On the root, each rank's `make()` in turn, and elsewhere nothing. Must be used up."""
         yield make()
 
-    def all_gather(self, item: T) -> list[T]:
+    def all_gather[T](self, item: T) -> list[T]:
         """Gives every rank the items of all, in order of rank. They should be small."""
         return [item]
 

@@ -53,14 +53,14 @@ class Snapshot(_Fields):
             cls, index(iteration), float(alpha), float(discount), n_nodes, splits, cuts
         )
 
-    def part(self, first: int, last: int) -> "Snapshot":
+    def part(self, first: int, last: int) -> Snapshot:
         """The snapshot of the sentences from `first` up to `last`."""
         nodes = slice(self.n_nodes[:first].sum(), self.n_nodes[:last].sum())
         return self._replace(
             n_nodes=self.n_nodes[first:last], splits=self.splits[nodes], cuts=self.cuts[nodes]
         )
 
-    def followed_by(self, others: Iterable["Snapshot"]) -> "Snapshot":
+    def followed_by(self, others: Iterable[Snapshot]) -> Snapshot:
         parts = [self, *others]
         return self._replace(
             n_nodes=np.concatenate([part.n_nodes for part in parts]),

@@ -28,11 +28,11 @@ class Column:
     """Where each of `lines` is in the file, from 0, if the file has other lines too."""
 
     @classmethod
-    def of(cls, text: TextFile) -> "Column":
+    def of(cls, text: TextFile) -> Column:
         return cls(text.name, *split_tokens(text.utf8))
 
     @classmethod
-    def from_sentences(cls, name: str, sentences: Iterable[str]) -> "Column":
+    def from_sentences(cls, name: str, sentences: Iterable[str]) -> Column:
         if isinstance(sentences, str):
             raise InputError(f"{name} must be a list of sentences, not one string")
         text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)
@@ -49,14 +49,14 @@ class Column:
         """The number of lines, less the blank ones at the end."""
         return int(np.searchsorted(self.lines.offsets, self.lines.offsets[-1]))
 
-    def head(self, n_lines: int) -> "Column":
+    def head(self, n_lines: int) -> Column:
         places = self.file_lines()[:n_lines]
         return replace(self, lines=self.lines.between(0, n_lines), places=places)
 
-    def take(self, lines: Integers) -> "Column":
+    def take(self, lines: Integers) -> Column:
         return replace(self, lines=self.lines.take(lines), places=self.file_lines()[lines])
 
-    def respelt(self, spell: Callable[[str], str]) -> "Column":
+    def respelt(self, spell: Callable[[str], str]) -> Column:
         """With another token for each. Several may become one."""
         ids: dict[str, int] = {}
         new_ids = np.array([ids.setdefault(spell(w), len(ids)) for w in self.tokens], np.int32)
@@ -66,7 +66,7 @@ class Column:
     def used_ids(self) -> Integers:
         return np.flatnonzero(np.bincount(self.lines.values))
 
-    def compact(self, lines: Integers) -> "Column":
+    def compact(self, lines: Integers) -> Column:
         """These lines, with ids that number just their words, in sorted order."""
         kept = self.take(lines)
         used = sorted(kept.used_ids().tolist(), key=self.tokens.__getitem__)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -60,10 +60,7 @@ class Pairs(Protocol):
     def take(self, rows: Integers) -> Self: ...
 
 
-SomePairs = TypeVar("SomePairs", bound=Pairs)
-
-
-def hold_out(
+def hold_out[SomePairs: Pairs](
     corpus: SomePairs, names: Sequence[str], size: int | None = None, seed: int = 0
 ) -> tuple[SomePairs, dict[str, EvaluationSet]]:
     """A random set of `size` pairs for each name, and the corpus without them."""

@@ -3,7 +3,7 @@
 import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from scfg_sampler.base.resources import available_cores, core_mask
 from scfg_sampler.grammar.grammar import Grammar
@@ -14,9 +14,6 @@ from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.ngram_model import NgramModel
-
-Extra = TypeVar("Extra")
-Result = TypeVar("Result")
 
 
 class _Order(NamedTuple):
@@ -43,7 +40,7 @@ class Team:
         self.decoder, self._ranks, self._on_words = decoder, ranks or Ranks(), on_words
         self._threads = _own_cores(self._ranks) if threads is None else threads
 
-    def map(
+    def map[Extra, Result](
         self, function: Callable[[KBest, Extra], Result], jobs: Sequence[tuple[str, Extra]], k: int
     ) -> list[Result]:
         """`function` of the `k` best texts of each sentence, and of what goes with the sentence."""

@@ -9,19 +9,19 @@ from scfg_sampler.trees.bracketing import Span
 from scfg_sampler.trees.splitting import split_by_distance
 
 
-def _left(n_words: int, _: "np.random.Generator") -> list[Span]:
+def _left(n_words: int, _: np.random.Generator) -> list[Span]:
     return [(0, end) for end in range(2, n_words + 1)]
 
 
-def _right(n_words: int, _: "np.random.Generator") -> list[Span]:
+def _right(n_words: int, _: np.random.Generator) -> list[Span]:
     return [(start, n_words) for start in range(n_words - 1)]
 
 
-def _balanced(n_words: int, _: "np.random.Generator") -> list[Span]:
+def _balanced(n_words: int, _: np.random.Generator) -> list[Span]:
     return _halves(n_words)
 
 
-def _random(n_words: int, random: "np.random.Generator") -> list[Span]:
+def _random(n_words: int, random: np.random.Generator) -> list[Span]:
     """Each span splits at any of its places alike."""
     return split_by_distance(random.random(n_words).tolist())
 
@@ -36,7 +36,7 @@ def _halves(n_words: int) -> list[Span]:
     return [(0, n_words), *_halves(middle), *right]
 
 
-BASELINES: dict[str, Callable[[int, "np.random.Generator"], list[Span]]] = {
+BASELINES: dict[str, Callable[[int, np.random.Generator], list[Span]]] = {
     "left-branching": _left,
     "right-branching": _right,
     "balanced": _balanced,

@@ -20,7 +20,7 @@ def consensus_trees(chain: Chain, samples: int = SAMPLES) -> list[Bracketing]:
     sample, so they cannot cross.
     """
     check_range(option("samples"), samples, 1, 100_000)
-    keys, votes = np.zeros((2, 0), np.int64)
+    keys, votes = np.zeros(0, np.int64), np.zeros(0)
     for sample in range(samples):
         if sample:
             chain.sweep()

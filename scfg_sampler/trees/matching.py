@@ -22,7 +22,7 @@ def kept_leaves(
         if len(tree.words) != len(words):
             raise _mismatch(number, right, tree, f"{len(tree.words)} words, not {len(keep)}")
         flags.append(keep if is_whole else [True] * len(words))
-        alike = sum(map(eq, map(str.casefold, words), map(str.casefold, tree.words)))
+        alike = sum(map(eq, map(str.casefold, words), map(str.casefold, tree.words), strict=False))
         n_alike, n_words = n_alike + alike, n_words + len(words)
         if unlike is None and 2 * alike < len(words):
             unlike = number, right, tree

@@ -95,7 +95,7 @@ def _tree_texts(file: TextFile) -> Iterator[tuple[int, str]]:
 
     remedy = "Balance the brackets, and write those that are words as -LRB- and -RRB-."
     if (depths < 0).any():
-        raise refuse(places[(depths < 0).argmax()], f"a ) closes nothing. {remedy}")
+        raise refuse(int(places[(depths < 0).argmax()]), f"a ) closes nothing. {remedy}")
     starts, ends = places[opens & (depths == 1)], places[depths == 0] + 1
     if len(starts) > len(ends):
         raise refuse(starts[-1], f"the tree that starts here is never closed. {remedy}")

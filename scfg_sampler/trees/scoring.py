@@ -57,7 +57,7 @@ def score_trees(
         raise InputError(f"{min(clash)} is the name of a baseline. Give ./{min(clash)}.")
     first = next(iter(systems.values()), ())
     if len(first) == len(gold):
-        gold = list(map(over_pieces, gold, first))
+        gold = list(map(over_pieces, gold, first, strict=False))
     yardstick = _Yardstick(gold, Protocol.of(settings, options), seed)
     found = {name: yardstick.spans_of(trees) for name, trees in systems.items()}
     return {name: yardstick.score(spans) for name, spans in (found | yardstick.baselines).items()}

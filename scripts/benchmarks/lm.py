@@ -6,8 +6,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import kenlm
-
 from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scripts.corpora import add_data_argument, training_files
@@ -15,6 +13,8 @@ from scripts.processes import measure, scfg
 
 
 def perplexity(path: Path, sentences: list[str]) -> float:
+    import kenlm
+
     config = kenlm.Config()
     config.show_progress = False
     config.arpa_complain = kenlm.ARPALoadComplain.NONE

@@ -44,7 +44,7 @@ class System:
         self.bleus = [corpus_bleu(np.ascontiguousarray(stats)) for stats in self.stats]
         self.bleu = np.mean(self.bleus)
 
-    def p_value(self, other: "System") -> float:
+    def p_value(self, other: System) -> float:
         """By the paired bootstrap, in either direction. A sentence is drawn with all its seeds."""
         n_sentences = self.stats.shape[1]
         draws = np.random.default_rng(CompareSettings.seed).integers(
@@ -54,7 +54,7 @@ class System:
         n_as_wide = np.sum(np.abs(gaps - gaps.mean()) >= abs(self.bleu - other.bleu))
         return float((n_as_wide + 1) / (CompareSettings.resamples + 1))
 
-    def against(self, other: "System") -> str:
+    def against(self, other: System) -> str:
         p = self.p_value(other)
         return f"{self.bleu - other.bleu:+.2f}, p = {p:.3f}" + ", not significant" * (p >= LEVEL)
 

@@ -49,7 +49,7 @@ def test_agrees_with_the_naive_twin():
         both = rng.choices(cells, k=rng.randint(0, 2))
         for direction in (forwards, reverses):
             direction.append({*both, *rng.choices(cells, k=rng.randint(0, 14))})
-    assert fast(forwards, reverses) == list(map(naive, forwards, reverses))
+    assert fast(forwards, reverses) == list(map(naive, forwards, reverses, strict=True))
 
 
 def test_growth_against_the_order_of_a_pass():

@@ -154,7 +154,7 @@ def test_a_snapshot():
         return snapshot, Chain(CORPUS, snapshot=snapshot)
 
     for snapshot, restored in accepted(make):
-        assert all(map(np.array_equal, restored.snapshot(), snapshot))
+        assert all(map(np.array_equal, restored.snapshot(), snapshot, strict=True))
         assert restored.sweep()
         assert np.isfinite(restored.log_likelihood())
 

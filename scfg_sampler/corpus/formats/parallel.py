@@ -18,7 +18,7 @@ class ParallelText:
     """Those that came in the same file."""
     inputs: dict[str, InputFile] = field(default_factory=dict)
 
-    def matched(self, *alignments: WrittenLinks) -> "ParallelText":
+    def matched(self, *alignments: WrittenLinks) -> ParallelText:
         """With as many lines on each side as each of the `alignments` has."""
         # For each file: its name, its lines, and those less the blank ones at the end.
         sizes = [(s.file, len(s.lines), s.n_filled_lines()) for s in (self.source, self.target)]

@@ -80,7 +80,7 @@ def a3_links(a3: ParallelText, text: ParallelText, is_reverse: bool) -> WrittenL
         return np.flatnonzero((lengths[0] != lengths[2]) | (lengths[1] != lengths[3]))
 
     def n_same_words(way: tuple[Column, Column, WrittenLinks]) -> int:
-        return sum(map(_n_same_words, way[:2], sides))
+        return sum(map(_n_same_words, way[:2], sides, strict=False))
 
     fitting = [way for way in ways if not len(misfits(way))]
     if not fitting:

@@ -45,7 +45,9 @@ def unaligned_from_pairs(
 ) -> UnalignedText:
     """As `read_unaligned`, from (source sentence, target sentence)."""
     steps, settings = TextSteps(tokenize, lowercase), TextOptions.of(settings, options)
-    source, target = map(Column.from_sentences, ("the sources", "the targets"), two_sides(pairs))
+    source, target = map(
+        Column.from_sentences, ("the sources", "the targets"), two_sides(pairs), strict=True
+    )
     return without_links(ParallelText(source, target), steps, settings)
 
 

@@ -10,7 +10,9 @@ from scfg_sampler.neural.settings import NeuralSettings
 class Lstm(Decoder):
     def __init__(self, settings: NeuralSettings, translates: bool) -> None:
         super().__init__([settings.hidden] * settings.layers, 0, settings)
-        self.layers = nn.ModuleList(map(nn.LSTM, [settings.embedding, *self.sizes], self.sizes))
+        self.layers = nn.ModuleList(
+            map(nn.LSTM, [settings.embedding, *self.sizes], self.sizes, strict=False)
+        )
         self.attend = TopAttention(settings.hidden, settings) if translates else None
 
     def forward(self, embedded: Tensor, state: State, memory: Memory | None) -> Decoded:

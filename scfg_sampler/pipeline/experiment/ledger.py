@@ -55,7 +55,7 @@ class _Place(NamedTuple):
     record: ExperimentRecord
 
     @classmethod
-    def of(cls, folder: ExperimentFolder, corpus: str) -> "_Place":
+    def of(cls, folder: ExperimentFolder, corpus: str) -> _Place:
         return cls(folder, folder.read_record() if folder.exists() else ExperimentRecord(corpus))
 
     def save(self) -> None:

@@ -79,7 +79,10 @@ def in_columns(results: Sequence[Result]) -> list[str]:
     """With no test set, the test's columns are left out."""
     rows = _cells(results, ("test", "p_") if results[0].test_bleu is None else ())
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+    return [
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths, strict=True)])
+        for row in rows
+    ]
 
 
 def left_out_table(text: RawText) -> list[str]:

@@ -78,7 +78,7 @@ def share_out(
 
 
 def run_job(
-    ranks: Ranks, shares: Callable[[int], Share] | None = None, root: "Root | None" = None
+    ranks: Ranks, shares: Callable[[int], Share] | None = None, root: Root | None = None
 ) -> Ending | int:
     """Runs to the end, or gives the signal that stopped it. Rank 0 has `shares` and `root`."""
     job = Job(ranks, ranks.scatter(shares), root)

@@ -44,7 +44,7 @@ class Document:
     """Of the file as it is stored."""
 
     @classmethod
-    def of(cls, file: BinaryFile, declared: str | None, encoding: str) -> "Document":
+    def of(cls, file: BinaryFile, declared: str | None, encoding: str) -> Document:
         """A byte-order mark outranks what is `declared`, which outranks the user's `encoding`."""
         own = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
         if declared and not own:
@@ -67,7 +67,7 @@ class Document:
 def _checked(file: BinaryFile, declared: str) -> str:
     try:
         is_wide = b"\0" in " ".encode(declared)
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InputError(
             f"{file.name} declares the encoding {declared!r}, which is unknown. Correct the "
             "declaration, to UTF-8 for example."

@@ -29,15 +29,15 @@ class Element:
     prefix: str
     """Empty, or with its colon."""
     attributes: dict[str, str]
-    parent: "Element | None"
+    parent: Element | None
     line: int
     start: int
     """Where its start tag begins."""
     close: int = 0
     """Where its end tag begins, if it has one."""
-    children: "list[Element | str]" = field(default_factory=list)
+    children: list[Element | str] = field(default_factory=list)
 
-    def all(self, name: str) -> "list[Element]":
+    def all(self, name: str) -> list[Element]:
         """The children of that name. One with another prefix belongs to an extension."""
         return [
             child
@@ -45,7 +45,7 @@ class Element:
             if isinstance(child, Element) and (child.name, child.prefix) == (name, self.prefix)
         ]
 
-    def first(self, name: str) -> "Element | None":
+    def first(self, name: str) -> Element | None:
         return next(iter(self.all(name)), None)
 
     def inherited(self, attribute: str) -> str | None:

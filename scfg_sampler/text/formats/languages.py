@@ -18,7 +18,7 @@ _SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl", "devanagari": "Deva"}
 
 
 @cache
-def _parsed(name: str) -> "Language | None":
+def _parsed(name: str) -> Language | None:
     import langcodes
 
     code, _, modifier = name.strip().partition("@")
@@ -52,12 +52,12 @@ def code_of_name(name: str) -> str | None:
     return str(found) if is_whole else None
 
 
-def _found(name: str) -> "Language | None":
+def _found(name: str) -> Language | None:
     import langcodes
 
     try:
         return langcodes.find(name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None
 
 

@@ -22,7 +22,7 @@ class Plurals:
     """False if that form also serves 0, as in French, or 21, as in Russian."""
 
     @classmethod
-    def of(cls, header: str) -> "Plurals":
+    def of(cls, header: str) -> Plurals:
         """Raises ValueError if the `Plural-Forms` header has a rule that cannot be followed."""
         found = _RULE.search(header)
         if not found:

@@ -118,7 +118,7 @@ class Catalogue:
     def _fault(self, number: int) -> InputError:
         return error_at(self.document.name, number + 1, f"this is not valid in a PO file. {_CHECK}")
 
-    def _layout(self, entry: "POEntry") -> _Layout:
+    def _layout(self, entry: POEntry) -> _Layout:
         flags = head = msgid = form = None
         translations: dict[int, tuple[int, int]] = {}
         for number in range(max((entry.linenum or 0) - 1, 0), len(self._lines)):
@@ -146,7 +146,7 @@ class Catalogue:
         return _Layout(flags, head, msgid, translations)
 
     def _edits(
-        self, entry: "POEntry", layout: _Layout, forms: list[int], drafts: Sequence[str]
+        self, entry: POEntry, layout: _Layout, forms: list[int], drafts: Sequence[str]
     ) -> list[Edit]:
         newline = "\r\n" if self._has_return(layout.msgid) else "\n"
         edits = [] if entry.fuzzy else [self._fuzzy_flag(layout, newline)]
@@ -199,7 +199,7 @@ def mo_entries(file: BinaryFile, encoding: str) -> Entries:
         if not file.data.endswith(b"\0"):  # as each string does
             raise EOFError
         parsed = polib.mofile(file.data, encoding=_charset(file) or encoding)
-    except (EOFError, OSError, LookupError, UnicodeError, struct.error):
+    except EOFError, OSError, LookupError, UnicodeError, struct.error:
         raise InputError(
             f"{file.name} is a damaged MO file, or is not in its own charset. Give its PO file, "
             "or compile it again."
@@ -230,7 +230,7 @@ def _plurals(file: str, header: Mapping[str, str]) -> Plurals:
         ) from None
 
 
-def _pairs(entry: "POEntry | MOEntry", plurals: Plurals) -> list[tuple[str, str]]:
+def _pairs(entry: POEntry | MOEntry, plurals: Plurals) -> list[tuple[str, str]]:
     if not entry.msgid_plural:
         return [(entry.msgid, entry.msgstr)]
     return [

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from scfg_sampler.base.arrays import Flags
+from scfg_sampler.base.arrays import Flags, Integers
 from scfg_sampler.text.letters import normalised
 from scfg_sampler.text.options import MAX_ALIGNED_WORDS
 from scfg_sampler.text.raw.patterns import pattern
@@ -84,7 +84,7 @@ def find_bad_pairs(sources: Sequence[str], targets: Sequence[str]) -> dict[str, 
     return {why: flags for why, flags in reasons.items() if flags.any()}
 
 
-def _repeated(lines: Sequence[str], other_lengths: Sequence[int]) -> Flags:
+def _repeated(lines: Sequence[str], other_lengths: Integers) -> Flags:
     """A line that stands beside much longer lines of many lengths, such as "no translation"."""
     counts, beside = Counter(lines), defaultdict(list)
     for line, length in zip(lines, other_lengths, strict=True):

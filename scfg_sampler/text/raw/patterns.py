@@ -17,6 +17,6 @@ class _Pattern:
         return method
 
 
-def pattern(text: str) -> "regex.Pattern[str]":
+def pattern(text: str) -> regex.Pattern[str]:
     """Is compiled when it is first used. Sets may be nested, and combined by -- and &&."""
     return cast("regex.Pattern[str]", _Pattern(text))

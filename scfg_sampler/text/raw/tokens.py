@@ -144,7 +144,7 @@ def _touch(*tokens: str) -> bool:
     return any(token == SPACE or _TOUCHES.match(bare(token)) for token in tokens)
 
 
-def _escaped(found: "Match[str]") -> str:
+def _escaped(found: Match[str]) -> str:
     return f"␛{ord(found[0]):04X}"
 
 

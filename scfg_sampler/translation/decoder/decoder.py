@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextvars import ContextVar
 from operator import index
-from typing import NamedTuple, TypeVar, Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -28,9 +28,6 @@ from scfg_sampler.translation.decoder.parts import LineKBest, copied, joined
 from scfg_sampler.translation.decoder.search import SearchOptions, SearchTables
 from scfg_sampler.translation.decoder.weights import default_weights
 from scfg_sampler.translation.lm.ngram_model import NgramModel
-
-Extra = TypeVar("Extra")
-Result = TypeVar("Result")
 
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
@@ -152,7 +149,7 @@ class Decoder:
         jobs = ((sentence, None) for sentence in sentences)
         return self.map(lambda best, _: best, jobs, k, unique, threads)
 
-    def map(
+    def map[Extra, Result](
         self,
         function: Callable[[KBest, Extra], Result],
         jobs: Iterable[tuple[str, Extra]],

@@ -18,7 +18,7 @@ class RuleTree(NamedTuple):
     rule: Rule
     start: int
     end: int
-    children: list["RuleTree"]
+    children: list[RuleTree]
     """One for each nonterminal, in source order."""
 
 

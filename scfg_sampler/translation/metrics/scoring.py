@@ -114,7 +114,7 @@ class _Task(NamedTuple):
     systems: dict[str, Text]
     references: list[Text]
     """Padded with None where a sentence has fewer than others."""
-    metrics: dict[str, "Metric"]
+    metrics: dict[str, Metric]
 
 
 def _prepare(
@@ -145,7 +145,7 @@ def _prepare(
 
 
 def _score_each(task: _Task) -> list[dict[str, Score]]:
-    def by(metric: "Metric", text: Text) -> Score:
+    def by(metric: Metric, text: Text) -> Score:
         result = metric.corpus_score(text, task.references)
         return Score(result.name, result.score, str(metric.get_signature()), str(result))
 

@@ -42,7 +42,7 @@ def score_list(
         stats = References(references).stats(best.words, best.tokens)
         if word_size:
             ends = np.cumsum(
-                np.array([0, *map(n_letters, best.words)])[np.append(0, best.tokens.values + 1)]
+                np.array([0, *map(n_letters, best.words)])[np.r_[0, best.tokens.values + 1]]
             )
             letters = np.diff(ends[best.tokens.offsets]), np.mean([*map(n_letters, references)])
             for column, n in zip((LENGTH, REFERENCE_LENGTH), letters, strict=True):
