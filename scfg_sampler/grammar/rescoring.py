@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats, Ids
+from scfg_sampler.base.arrays import Flags, Floats, Ids
 from scfg_sampler.base.resources import available_cores
 from scfg_sampler.base.threads import map_in_order
 from scfg_sampler.corpus.corpus import Corpus
@@ -32,7 +32,7 @@ def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
     def count_batch(start: int) -> tuple[Ids, Ids]:
         own = firsts[start : start + size + 1]
         batch = sides.between(start, start + len(own) - 1)
-        return recount(batch, rows.between(own[0], own[-1]), own - own[0], corpus)
+        return recount(batch, rows.between(int(own[0]), int(own[-1])), own - own[0], corpus)
 
     starts = range(0, len(sides), size)
     batches = map_in_order(count_batch, starts, min(len(starts), available_cores()))
@@ -58,20 +58,29 @@ def with_target_occurrences(grammar: Grammar, corpus: Corpus) -> Grammar:
 
 def with_shapes(grammar: Grammar) -> Grammar:
     """Adds features that count a rule's nonterminals, inversions and unaligned words."""
-    sources, targets, links = grammar.entries.T
-    n_holes = _row_sums(grammar.sources, grammar.sources.values < 0)[sources]
-    n_linked_source, n_linked_target = (n[links] for n in n_linked_words(grammar.links))
+    sources, targets, _ = grammar.entries.T
+    unaligned_source, unaligned_target = n_unaligned(grammar)
     return _with_features(
         grammar,
         RulePenalty=np.ones(len(grammar)),
-        Nonterminals=n_holes,
+        Nonterminals=_row_sums(grammar.sources, grammar.sources.values < 0)[sources],
         Inversions=_n_inversions(grammar.targets)[targets],
-        UnalignedF=grammar.sources.lengths()[sources] - n_holes - n_linked_source,
-        UnalignedE=grammar.targets.lengths()[targets] - n_holes - n_linked_target,
+        UnalignedF=unaligned_source,
+        UnalignedE=unaligned_target,
     )
 
 
-def _row_sums(rows: Sequences, values: ArrayLike) -> Floats:
+def n_unaligned(grammar: Grammar) -> list[Floats]:
+    """For the source and the target, each rule's words that have no link."""
+    *sides, links = grammar.entries.T
+    rows = grammar.sources, grammar.targets
+    return [
+        _row_sums(side, side.values >= 0)[own] - n_linked[links]
+        for side, own, n_linked in zip(rows, sides, n_linked_words(grammar.links), strict=True)
+    ]
+
+
+def _row_sums(rows: Sequences, values: Floats | Flags) -> Floats:
     return np.bincount(rows.row_numbers(), values, len(rows)).astype(np.float64)
 
 

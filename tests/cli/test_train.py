@@ -15,8 +15,10 @@ import pytest
 import scfg_sampler as scfg
 from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.demo import as_raw_text
+from scfg_sampler.grammar.protection import safe_rules
 
 from support.browser import chromium
+from support.pairs import corpus_of
 from support.processes import mpirun, run
 
 pytest.importorskip("thot")
@@ -137,6 +139,16 @@ def test_no_rule_invents_or_drops_a_number(decoder):
         ]
         assert masks[0] == masks[1]
         assert not {"2019", "1999"} & {*rule.source, *rule.target}
+
+
+def test_no_rule_invents_a_clause(decoder):
+    corpus = corpus_of("a b ||| A u v w B ||| 0-0 1-4", "a c ||| A x y C ||| 0-0 1-3")
+    grammar = scfg.sample(corpus, iters=0, rules="plain", max_scope=3).grammar
+    written = [
+        {word for rule in rules for word in rule.target} & {"u", "x"}
+        for rules in (grammar, safe_rules(grammar, decoder.steps))
+    ]
+    assert written == [{"u", "x"}, {"x"}]
 
 
 def test_each_word_knows_the_source_word_that_it_translates(decoder):
