@@ -29,12 +29,14 @@ from scfg_sampler.pipeline.reporting import write_report
 from scfg_sampler.pipeline.run.sample import Run, sample
 from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.pipeline.training import train
-from scfg_sampler.pipeline.viewing import run_derivations, run_grammar, run_trees
+from scfg_sampler.pipeline.viewing import run_derivations, run_grammar, run_posterior, run_trees
+from scfg_sampler.posterior.posterior import Posterior
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.diagnosis import diagnose
 from scfg_sampler.report.plot_settings import PlotSettings
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.launcher import launched_ranks
+from scfg_sampler.sampling.prior import Prior
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.formats.drafts import fill_drafts
@@ -77,6 +79,8 @@ __all__ = [
     "InputError",
     "NeuralSettings",
     "PlotSettings",
+    "Posterior",
+    "Prior",
     "Protocol",
     "RawText",
     "Rule",
@@ -122,6 +126,7 @@ __all__ = [
     "run_derivations",
     "run_experiment",
     "run_grammar",
+    "run_posterior",
     "run_trees",
     "sample",
     "save_grammar",

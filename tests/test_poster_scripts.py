@@ -52,7 +52,9 @@ def test_both_figures_are_drawn_and_runs_are_reused(tmp_path, folders):
     assert {path.name for path in tmp_path.glob("*.png")} == {"schedules.png", "parallel.png"}
     assert done.stderr.count("type-1ranks") == 1
     serial, parallel = (
-        read_trace(tmp_path / f"demo-f-e-type-{n}ranks-3iters-seed0").columns["log_likelihood"][-1]
+        read_trace(tmp_path / f"demo-f-e-lexical-type-{n}ranks-3iters-seed0").columns[
+            "log_likelihood"
+        ][-1]
         for n in (1, 2)
     )
     assert f"{1 - parallel / serial:+.2%} from serial" in done.stdout.splitlines()[-1]

@@ -52,13 +52,10 @@ cdef class RuleCounts:
     def list_sources(self):
         return self.sources.to_sequences()
 
-    def parts(self):
-        """The fields of a `CountTable`, each copied only when it is asked for."""
-        yield self.list_sources()
-        yield self.targets.to_sequences()
-        yield self.links.to_sequences()
-        yield self.entries.to_array()
-        yield copy_array(self.counts.data(), self.counts.size(), np.float64)
+    def totals(self):
+        """The entries so far, and their counts. Later ones come after them."""
+        counts = copy_array(self.counts.data(), self.counts.size(), np.float64)
+        return self.entries.to_array(), counts
 
     def drain(self):
         """The counts, moved out part by part so that they are never held twice."""

@@ -92,7 +92,8 @@ cdef class _Builder:
                 out.roots[sentence] = self.n_built
                 self.build(forests.roots[sentence]).is_site = False
                 for i in range(self.n_built - 1, out.roots[sentence] - 1, -1):
-                    out.nodes[i].cut = self.rng != NULL or self.cuts[i] or not out.nodes[i].is_site
+                    out.nodes[i].cut = (
+                        self.rng != NULL or self.cuts[i] != 0 or not out.nodes[i].is_site)
                     if out.nodes[i].cut:
                         out.relink(&out.nodes[i])
         out.roots[out.n_sentences] = out.n_nodes
@@ -174,8 +175,8 @@ cdef class Derivations:
             if span.source_end > source.size(i) or span.target_end > target.size(i):
                 raise ValueError(f"derivation {i} is of a longer pair than the corpus has there")
 
-    def cut_spans(self):
-        """For each sentence, the four ends of each cut node's span, top-down."""
+    def spans(self, bint only_cut):
+        """For each sentence, the four ends of each node's span, top-down."""
         cdef vector[Span] spans
         cdef vector[int64_t] offsets = [0]
         cdef int32_t sentence
@@ -183,7 +184,7 @@ cdef class Derivations:
         for sentence in range(self.n_sentences):
             node = &self.nodes[self.roots[sentence]]
             while node != NULL:
-                if node.cut:
+                if node.cut or not only_cut:
                     spans.push_back(node.span)
                 node = next_node(node)
             offsets.push_back(4 * spans.size())

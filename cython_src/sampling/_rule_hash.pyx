@@ -24,9 +24,8 @@ cdef inline uint128_t _extend(
 
 @cython.final
 cdef class _Side:
-    def __init__(self, Sequences sentences not None, int kind, counts):
+    def __init__(self, Sequences sentences not None, int kind, log_shares):
         self.sentences, self.kind = sentences, kind
-        log_shares = np.log(np.maximum(counts, 1) / counts.sum())
         self.log_unigram = np.rint(np.ldexp(log_shares, FRACTION_BITS)).astype(np.int64)
         self.prefixes.resize(sentences.lengths().max() + 1)
         self.log_unigram_before.resize(self.prefixes.size())
@@ -49,11 +48,11 @@ cdef class _Side:
 
 @cython.final
 cdef class RuleHasher:
-    """Hashes the rules of `corpus`. The counts are those of each word in the whole corpus."""
+    """Hashes the rules of `corpus`. The logs are each word's, as a `BaseMeasure` has them."""
 
-    def __init__(self, corpus, source_counts, target_counts):
-        self.source = _Side(corpus.source, SOURCE_WORD, source_counts)
-        self.target = _Side(corpus.target, TARGET_WORD, target_counts)
+    def __init__(self, corpus, source_logs, target_logs):
+        self.source = _Side(corpus.source, SOURCE_WORD, source_logs)
+        self.target = _Side(corpus.target, TARGET_WORD, target_logs)
         self.target_order.resize(self.source.prefixes.size())
         self.powers.push_back(1)
         while self.powers.size() <= max(self.source.prefixes.size(), self.target.prefixes.size()):

@@ -45,6 +45,23 @@ cdef class RuleTable:
         if rule.status != (STORED if rule.count | rule.unsent else FREE):
             self._settle(rule)
 
+    # Forgets a candidate that was only scored, and leaves a stored rule even if it has no count.
+    cdef inline void release(self, Rule* rule) noexcept nogil:
+        if rule.status == CANDIDATE:
+            self._settle(rule)
+
+    # The stored rule with this key, or NULL.
+    cdef inline Rule* find(self, uint128_t key) noexcept nogil:
+        cdef uint32_t at = self._home(key), tag = self._tag(key)
+        cdef Rule* rule
+        while self.slots[at]:
+            if self.slots[at] ^ tag <= self.mask:
+                rule = &self.rules[(self.slots[at] ^ tag) - 1]
+                if rule.key == key:
+                    return rule
+            at = (at + 1) & self.mask
+        return NULL
+
     cdef void _settle(self, Rule* rule) noexcept nogil
     cdef void _insert(self, const Rule* rule) noexcept nogil
     cdef void _erase(self, const Rule* rule) noexcept nogil

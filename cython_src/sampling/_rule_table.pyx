@@ -47,14 +47,9 @@ cdef class RuleTable:
         return 0
 
     cdef Rule* fetch(self, uint128_t key) noexcept nogil:
-        cdef uint32_t at = self._home(key), tag = self._tag(key)
-        cdef Rule* rule
-        while self.slots[at]:
-            if self.slots[at] ^ tag <= self.mask:
-                rule = &self.rules[(self.slots[at] ^ tag) - 1]
-                if rule.key == key:
-                    return rule
-            at = (at + 1) & self.mask
+        cdef Rule* rule = self.find(key)
+        if rule != NULL:
+            return rule
         if self.n_free:
             self.n_free -= 1
             rule = &self.rules[self.free_ids[self.n_free]]

@@ -29,6 +29,7 @@ cdef class State:
     cdef int n_ranks
     cdef vector[int32_t] changed
     cdef bitgen_t* rng  # set for the length of a sweep
+    cdef int32_t sentence  # the last that was entered
     cdef vector[Span] _holes, _upper_holes
 
     # Readies `proposed` for this sentence's nodes.

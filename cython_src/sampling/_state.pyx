@@ -89,6 +89,7 @@ cdef class State:
         for node in range(first, last):
             self.table.expect_rule(self.nodes[node].rule)
         self.hasher.load(sentence)
+        self.sentence = sentence
         return 0
 
     cdef Rules proposed(self, Node* node, bint cut) noexcept nogil:

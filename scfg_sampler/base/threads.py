@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from operator import index
 from queue import SimpleQueue
 from threading import Semaphore, Thread
+from typing import Any
 
 from scfg_sampler.base._machine import prepare_thread
 from scfg_sampler.base.errors import check_range, option
@@ -64,6 +65,21 @@ def map_in_order[Item, Result](
         abandon()
         pool.shutdown(cancel_futures=True)
         room.release()
+
+
+@contextmanager
+def thread_map(
+    threads: int,
+) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]]:
+    """A map for many short rounds of work, whose threads last from one round to the next."""
+    with ThreadPoolExecutor(threads, initializer=prepare_thread) as pool:
+
+        def each(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+            with _starting_threads():
+                results = (map if threads == 1 else pool.map)(function, items)
+            return list(results)
+
+        yield each
 
 
 @contextmanager

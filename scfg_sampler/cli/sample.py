@@ -12,6 +12,7 @@ from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.cli.progress import AligningBar, SamplingBar
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.pipeline.run.sample import Run, corpus_for_run, sample
+from scfg_sampler.report.diagnosis import diagnose
 from scfg_sampler.sampling.hyperparameters import INFERRED
 from scfg_sampler.sampling.settings import Settings
 
@@ -72,3 +73,5 @@ def _summarise(result: Run, folder: RunFolder) -> None:
         f"  {folder.trace.name:17}the same as a table\n"
         f"  {folder.record.name:17}settings, inputs and skipped pairs"
     )
+    if len(result.traces) > 1:
+        print(*diagnose([result]))

@@ -20,7 +20,7 @@ from scfg_sampler.cli.common import (
 from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.pipeline.viewing import run_trees
 from scfg_sampler.trees.bracketing import Bracketing
-from scfg_sampler.trees.consensus import SAMPLES, trees_for
+from scfg_sampler.trees.consensus import SAMPLES, TREES, trees_for
 from scfg_sampler.trees.penn import read_trees
 from scfg_sampler.trees.protocol import Protocol
 from scfg_sampler.trees.scoring import TreeScore, score_trees
@@ -70,7 +70,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> Actions:
             type=int,
             default=SAMPLES,
             metavar="N",
-            help="of a run's chain, to take the majority of (default: %(default)s)",
+            help="of a run's chain, to make each tree of (default: %(default)s)",
+        )
+        each.add_argument(
+            "--tree",
+            choices=TREES,
+            default=TREES[0],
+            help="the spans that most samples cut, or the tree of highest expected F1 "
+            "(default: %(default)s)",
         )
     consensus.add_argument("--system", help="of an experiment (default: the first sampled)")
     return actions.choices
@@ -82,7 +89,9 @@ def _words(arguments: argparse.Namespace) -> None:
 
 
 def _consensus(arguments: argparse.Namespace) -> None:
-    print_lines(map(str, run_trees(arguments.folder, arguments.system, arguments.samples)))
+    print_lines(
+        map(str, run_trees(arguments.folder, arguments.system, arguments.samples, arguments.tree))
+    )
 
 
 def _score(arguments: argparse.Namespace) -> None:
@@ -110,7 +119,7 @@ def _cells(score: TreeScore, labels: Sequence[str]) -> list[str]:
 def _system(name: str, gold: list[Bracketing], arguments: argparse.Namespace) -> list[Bracketing]:
     if not Path(name).is_dir():
         return read_trees(input_path(name), encoding=arguments.encoding, bare=arguments.bare)
-    trees, missing = trees_for(gold, run_trees(name, samples=arguments.samples))
+    trees, missing = trees_for(gold, run_trees(name, None, arguments.samples, arguments.tree))
     if 2 * len(missing) > len(gold):
         raise InputError(
             f"{name} lacks {len(missing):,} of the {len(gold):,} gold sentences, such as that of "

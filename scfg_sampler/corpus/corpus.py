@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Ids, Integers
 from scfg_sampler.base.checks import check_type, check_values, check_words, checked_array
-from scfg_sampler.base.errors import InputError
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus._soundness import check_links
 from scfg_sampler.corpus.links import Link, unpack_links
 from scfg_sampler.corpus.preparation import Preparation
@@ -69,7 +70,14 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.source)
 
-    def __getitem__(self, index: int) -> SentencePair:
+    @overload
+    def __getitem__(self, index: int) -> SentencePair: ...
+    @overload
+    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> Corpus: ...
+    def __getitem__(self, index: Any) -> SentencePair | Corpus:
+        """One pair; or for a slice, a mask or indices, a corpus of those pairs."""
+        if isinstance(index, slice | list | np.ndarray):
+            return self.take(np.arange(len(self))[index])
         return SentencePair(
             [self.source_words[word] for word in self.source[index]],
             [self.target_words[word] for word in self.target[index]],
@@ -114,6 +122,23 @@ class Corpus:
     def take(self, rows: Integers) -> Corpus:
         """These pairs, with ids that number just their words."""
         return self.with_columns(*self.columns(), rows)
+
+    def index_of_line(self, line: int) -> int:
+        """The place of the pair on that line of the input, counted from 1."""
+        lines = self.line_numbers
+        if len(found := np.flatnonzero(lines == line)):
+            return int(found[0])
+        if not lines.min() < line < lines.max():
+            raise InputError(
+                f"{option('line', as_flag='--sentence')} cannot be {line}: give a line from "
+                f"{lines.min()} to {lines.max()}"
+            )
+        reasons = [why for why, skipped in self.skipped.items() if line in skipped]
+        raise InputError(
+            f"line {line} was left out of the sampling ({', '.join(reasons) or 'held out'}). The "
+            "next that was not is "
+            f"{option('line', int(lines[lines > line].min()), as_flag='--sentence')}."
+        )
 
     def without_links(self) -> UnalignedText:
         source, target = self.columns()

@@ -10,6 +10,7 @@ from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.corpus.store import load_corpus
 from scfg_sampler.folders.folder import CHECKPOINT, Folder
+from scfg_sampler.sampling.prior import BaseMeasure
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.inputs import InputFile, inputs_from_record, inputs_to_record
 
@@ -28,6 +29,8 @@ class RunRecord(NamedTuple):
     n_skipped: dict[str, int]
     """By reason."""
     is_finished: bool
+    prior_digest: str | None
+    """If a user gave a prior, which the checkpoint holds."""
 
 
 class RunFolder(Folder):
@@ -49,13 +52,19 @@ class RunFolder(Folder):
         return join([self.command, "--resume", "--out", str(self.path)])
 
     def describe(
-        self, corpus: Corpus, settings: Settings, n_ranks: int, n_rules: int | None = None
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        n_ranks: int,
+        prior: BaseMeasure | None = None,
+        n_rules: int | None = None,
     ) -> None:
         """Writes run.json. A run is finished once it has `n_rules`."""
         skipped = corpus.skipped.items()
         record = {
             "settings": asdict(settings),
             "approximations": settings.approximations(n_ranks),
+            "prior_sha256": prior and prior.digest(),
             "ranks": n_ranks,
             "inputs": inputs_to_record(corpus.inputs),
             **corpus.preparation.to_record(),
@@ -78,6 +87,7 @@ class RunFolder(Folder):
                 int(record["corpus"]["pairs"]),
                 {why: int(each["count"]) for why, each in record["skipped"].items()},
                 bool(record["finished"]),
+                record.get("prior_sha256"),
             )
 
     def read_corpus(self) -> Corpus:

@@ -12,15 +12,20 @@ _COUNT = 0.5
 """A back-off rule's count: the least that a sampled rule can have, summed over the samples."""
 
 
-def back_off_rules(sources: Sequences, corpus: Corpus) -> CountTable:
-    """A rule for each linked source word that is not by itself among `sources`.
+def single_words(sources: Sequences) -> Ids:
+    """The symbols that are a source side by themselves."""
+    return sources.values[sources.offsets[:-1][sources.lengths() == 1]]
+
+
+def back_off_rules(alone: Ids, corpus: Corpus) -> CountTable:
+    """A rule for each linked source word that is not among those that stand `alone`.
 
     Its target is the word that it is most often linked to. A tie goes to the rarer word, since a
     frequent one is more often linked by chance.
     """
     pairs, (i, j) = corpus.links.row_numbers(), link_positions(corpus.links)
     words = corpus.source.values[corpus.source.offsets[pairs] + i]
-    is_lacking = ~np.isin(words, sources.values[sources.offsets[:-1][sources.lengths() == 1]])
+    is_lacking = ~np.isin(words, alone)
     linked = corpus.target.values[corpus.target.offsets[pairs[is_lacking]] + j[is_lacking]]
     keys, n_links = np.unique(words[is_lacking].astype(np.int64) << 32 | linked, return_counts=True)
     words, linked = (keys >> 32).astype(np.int32), keys.astype(np.int32)

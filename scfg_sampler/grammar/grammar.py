@@ -31,7 +31,7 @@ class Rule:
     links: list[Link]
     """Between words. Positions count nonterminals too."""
     count: float
-    """The expected number of uses in the corpus."""
+    """Its weight in its grammar. Only in `Posterior.rules` is it the expected number of uses."""
     features: dict[str, float]
     head: str = "X"
     labels: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ from scfg_sampler.grammar._recount import MATCH_SPAN, recount
 from scfg_sampler.grammar.features import target_totals
 from scfg_sampler.grammar.grammar import Grammar, derived
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
+from scfg_sampler.sampling.ranks import Ranks
 
 _SOURCES_PER_BATCH = 300_000
 """Source sides are recounted in batches, whose tables fit the cache better and run in parallel."""
@@ -21,28 +22,32 @@ _MOST_BATCHES = 8
 """Each batch reads the whole corpus, so their number is capped to keep the time linear."""
 
 
-def with_recount(grammar: Grammar, corpus: Corpus) -> Grammar:
+def with_recount(grammar: Grammar, corpus: Corpus, ranks: Ranks) -> Grammar:
     """Counts each rule wherever the links allow it. The rules must be in their order."""
     sources, targets, _ = grammar.entries.T
-    firsts = np.flatnonzero(np.diff(sources, prepend=-1, append=-1))
+    firsts = np.flatnonzero(np.diff(sources, prepend=-1, append=-2))
     sides, rows = grammar.sources.take(sources[firsts[:-1]]), grammar.targets.take(targets)
 
-    size = max(_SOURCES_PER_BATCH, len(sides) // _MOST_BATCHES + 1)
+    size = max(_SOURCES_PER_BATCH, len(sides) * ranks.size // _MOST_BATCHES + 1)
 
     def count_batch(start: int) -> tuple[Ids, Ids]:
         own = firsts[start : start + size + 1]
         batch = sides.between(start, start + len(own) - 1)
         return recount(batch, rows.between(int(own[0]), int(own[-1])), own - own[0], corpus)
 
-    starts = range(0, len(sides), size)
-    batches = map_in_order(count_batch, starts, min(len(starts), available_cores()))
+    starts = range(0, max(len(sides), 1), size)
+    batches = map_in_order(
+        count_batch, starts, min(len(starts), available_cores() if ranks.size == 1 else 1)
+    )
     found, n_occurrences = map(np.concatenate, zip(*batches, strict=True))
     # The recount misses the uses of a rule that are too wide for it, and those of back-off rules.
     counts = np.maximum(np.maximum(found, grammar.counts), 1)
     n_occurrences = np.maximum(np.repeat(n_occurrences, np.diff(firsts)), counts)
     features = {
         "EgivenFCoherent": np.log10(n_occurrences / counts),
-        "FgivenEConsistent": np.log10(target_totals(grammar.targets, targets, counts) / counts),
+        "FgivenEConsistent": np.log10(
+            target_totals(grammar.targets, targets, counts, ranks) / counts
+        ),
         CONSISTENT_COUNT: np.log10(counts),
         "IsConsistentOnce": counts == 1,
     }

@@ -13,6 +13,8 @@ from scfg_sampler.base.checks import check_many, check_type, check_values
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.grammar._matching import match_sides
 from scfg_sampler.grammar.grammar import Grammar, derived, renumber_words
+from scfg_sampler.grammar.sharing import compact, greatest
+from scfg_sampler.sampling.ranks import ALONE, Ranks
 from scfg_sampler.text._tokens import split_tokens
 
 CONSISTENT_COUNT = "CountConsistent"
@@ -22,18 +24,13 @@ def take_rules(grammar: Grammar, indices: ArrayLike) -> Grammar:
     """The rules at `indices`, in that order; or those where a mask is true."""
     rules = np.asarray(indices)
     rules = np.flatnonzero(rules) if rules.dtype == bool else rules.astype(np.int64, copy=False)
-    entries = grammar.entries[rules]
-    parts = []
-    for column, rows in enumerate((grammar.sources, grammar.targets, grammar.links)):
-        is_used = np.zeros(len(rows), bool)
-        is_used[entries[:, column]] = True
-        entries[:, column] = np.cumsum(is_used, dtype=np.int32)[entries[:, column]] - 1
-        parts.append(rows.take(np.flatnonzero(is_used)))
+    sides = grammar.sources, grammar.targets, grammar.links
+    sources, targets, links, entries = compact(sides, grammar.entries[rules])
     return derived(
         grammar,
-        sources=parts[0],
-        targets=parts[1],
-        links=parts[2],
+        sources=sources,
+        targets=targets,
+        links=links,
         entries=entries,
         counts=grammar.counts[rules],
         features=grammar.features.take(rules, axis=1),
@@ -48,15 +45,20 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
     equals, those with shorter source sides are kept, for they apply more often.
     """
     check_type("grammar", grammar, Grammar)
-    if index(max_rules) >= len(grammar):
-        return grammar
     check_values("counts", grammar.counts, 0)
-    if not grammar.counts.any():
+    if index(max_rules) < len(grammar) and not grammar.counts.any():
         raise InputError(
             f"{option('max_rules')} goes by counts, and this grammar has neither Moses's counts "
             f"nor a CountEF feature. Leave {option('max_rules')} out, or filter the grammar to a "
             "test set."
         )
+    return best_rules(grammar, index(max_rules), ALONE)
+
+
+def best_rules(grammar: Grammar, max_rules: int, ranks: Ranks) -> Grammar:
+    """As `limit_rules`, for this rank's stretch of a grammar."""
+    if max_rules >= sum(ranks.all_gather(len(grammar))):
+        return grammar
     worth = grammar.counts.copy()
     if CONSISTENT_COUNT in grammar.feature_names:
         worth *= 10 ** (grammar.feature(CONSISTENT_COUNT).clip(0, 30).astype(np.float64) / 2)
@@ -67,19 +69,16 @@ def limit_rules(grammar: Grammar, max_rules: int) -> Grammar:
     symbols = grammar.sources.values[grammar.sources.offsets[sides[short]]]
     distinct, firsts = np.unique(symbols, return_index=True)
     needed = short[firsts[distinct >= 0]]
-    least = max(len(needed), 1)
+    n_needed = sum(ranks.all_gather(len(needed)))
+    least = max(n_needed, 1)
     if max_rules < least:
         raise InputError(
             f"{option('max_rules', max_rules)} is too few to keep a rule for each of the "
-            f"{len(needed):,} source words that have one of their own. Give at least {least}."
+            f"{n_needed:,} source words that have one of their own. Give at least {least}."
         )
 
     worth[needed] = np.inf
-    lowest = np.partition(worth, -max_rules)[-max_rules]
-    is_kept = worth > lowest
-    tied = np.flatnonzero(worth == lowest)
-    is_kept[tied[np.argsort(lengths[tied], kind="stable")[: max_rules - is_kept.sum()]]] = True
-    return take_rules(grammar, is_kept)
+    return take_rules(grammar, greatest([worth, -lengths], max_rules, ranks))
 
 
 def filter_rules(grammar: Grammar, sentences: Iterable[str]) -> Grammar:

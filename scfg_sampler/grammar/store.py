@@ -7,7 +7,10 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
 from scfg_sampler.storage.archives import get_json, get_rows, open_arrays, save_arrays
 
-STORE_VERSION = 1
+STORE_VERSION = 2
+
+_PACKED_BYTES = 1 << 26
+"""A smaller grammar is not compressed, so that it opens sooner."""
 
 _REMEDY = "Put back a good copy, or make the grammar again."
 _LISTS = ("source_words", "target_words")
@@ -30,6 +33,7 @@ def save_grammar(grammar: Grammar, path: PathLike) -> None:
     save_arrays(
         Path(path),
         STORE_VERSION,
+        grammar.n_bytes > _PACKED_BYTES,
         strings={name: getattr(grammar, name) for name in _LISTS + _TUPLES},
         **{name: getattr(grammar, name) for name in _ROWS + _ARRAYS},
     )

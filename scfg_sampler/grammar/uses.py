@@ -4,8 +4,9 @@ import numpy as np
 
 from scfg_sampler.base._interner import Interner
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Ids
+from scfg_sampler.base.arrays import Ids, Integers
 from scfg_sampler.base.checks import check_type
+from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._uses import list_uses
 from scfg_sampler.grammar.grammar import Grammar, check_grammar, renumber_words
 from scfg_sampler.sampling.sampled import Sample
@@ -17,14 +18,7 @@ def find_uses(grammar: Grammar, sample: Sample) -> Sequences:
     check_type("sample", sample, Sample)
     corpus = sample.corpus
     table, uses = list_uses(sample.nodes, corpus)
-    keys = np.zeros(len(grammar), np.int64)
-    for column, own, words, used, corpus_words in (
-        (0, grammar.sources, grammar.source_words, table.sources, corpus.source_words),
-        (1, grammar.targets, grammar.target_words, table.targets, corpus.target_words),
-    ):
-        sides = own.take(grammar.entries[:, column])
-        keys = keys << 32 | _places(renumber_words(sides, _ids(words, corpus_words)), used)
-
+    keys = rule_keys(grammar, table.sources, table.targets, corpus)
     use_keys = uses[:, 1].astype(np.int64) << 32 | uses[:, 2]
     is_wanted = np.isin(uses[:, 1], keys >> 32) & np.isin(uses[:, 2], keys & 0xFFFFFFFF)
     use_keys, sentences = use_keys[is_wanted], uses[is_wanted, 0]
@@ -33,6 +27,18 @@ def find_uses(grammar: Grammar, sample: Sample) -> Sequences:
     lengths = ends - starts
     places = np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
     return Sequences.from_lengths(sentences[order[places]], lengths)
+
+
+def rule_keys(grammar: Grammar, sources: Sequences, targets: Sequences, corpus: Corpus) -> Integers:
+    """For each rule, the rows of its two sides among these distinct ones, packed into a number."""
+    keys = np.zeros(len(grammar), np.int64)
+    for column, own, words, used, corpus_words in (
+        (0, grammar.sources, grammar.source_words, sources, corpus.source_words),
+        (1, grammar.targets, grammar.target_words, targets, corpus.target_words),
+    ):
+        sides = own.take(grammar.entries[:, column])
+        keys = keys << 32 | _places(renumber_words(sides, _ids(words, corpus_words)), used)
+    return keys
 
 
 def _ids(words: list[str], known: list[str]) -> list[int]:

@@ -1,5 +1,6 @@
 """What the three formats' writers share."""
 
+from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
@@ -22,8 +23,11 @@ def check_text_name(path: PathLike) -> None:
 def write_rules(writer: RuleWriter, n_rules: int, path: PathLike) -> None:
     check_text_name(path)
     with packing(path) as out:
-        for first in range(0, n_rules, _RULES_PER_WRITE):
-            out.write(writer.lines(first, _RULES_PER_WRITE))
+        out.writelines(batches(writer, n_rules))
+
+
+def batches(writer: RuleWriter, n_rules: int) -> Iterator[bytes]:
+    return (writer.lines(first, _RULES_PER_WRITE) for first in range(0, n_rules, _RULES_PER_WRITE))
 
 
 def glue_labels(grammar: Grammar, goal: str) -> tuple[str, list[str]]:

@@ -10,8 +10,8 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.experiment import ExperimentFolder
 from scfg_sampler.folders.folder import protected_files, require_kind
 from scfg_sampler.folders.run import RunFolder, RunRecord
-from scfg_sampler.pipeline.run.stored import stored_grammar, stored_sample
-from scfg_sampler.pipeline.viewing import run_grammar
+from scfg_sampler.pipeline.run.stored import stored_sample
+from scfg_sampler.pipeline.viewing import counted_grammar, run_grammar
 from scfg_sampler.report.labels import shared_title
 from scfg_sampler.report.page import Page, System
 from scfg_sampler.report.traces import read_trace
@@ -48,7 +48,7 @@ def write_report(
 def _run_page(run: RunFolder, n_bytes: int) -> Page:
     sample, trace, record = stored_sample(run), read_trace(run.path), run.read_record()
     name, iters = record.settings.schedule, record.settings.iters
-    system = System.of(name, stored_grammar(run), sample, sample.corpus.steps, n_bytes)
+    system = System.of(name, counted_grammar(run.path)[0], sample, sample.corpus.steps, n_bytes)
     notes = _approximations([record])
     if sample.iteration < iters:
         notes.append(f"Not finished: the rules are those of sweep {sample.iteration} of {iters}.")
@@ -74,7 +74,7 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
     systems = [
         System.of(
             name,
-            run_grammar(folder, system=name),
+            counted_grammar(folder, name)[0],
             stored_sample(runs[name]),
             summary.steps,
             2 * share,

@@ -8,7 +8,7 @@ import numpy as np
 from scfg_sampler.base.arrays import Flags
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.folders.experiment import ExperimentFolder
+from scfg_sampler.folders.experiment import HIERO, ExperimentFolder
 from scfg_sampler.folders.folder import find_owner, require_kind
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.forest.derivation import Step
@@ -16,13 +16,21 @@ from scfg_sampler.forest.nodes import SIDES, spell_side
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.selection import limit_rules
-from scfg_sampler.pipeline.run.stored import stored_chain, stored_grammar, stored_sample
+from scfg_sampler.pipeline.run.stored import (
+    stored_chain,
+    stored_grammar,
+    stored_posterior,
+    stored_sample,
+)
+from scfg_sampler.posterior.posterior import Posterior
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.text.letters import lower, normalised
 from scfg_sampler.text.raw.tokens import bare
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import SAMPLES, consensus_trees
+
+_WEIGHTS = "Counts are the grammar's weights, and no posterior means"
 
 
 def chosen_system(path: PathLike, system: str | None) -> str | None:
@@ -116,11 +124,33 @@ def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
     return stored_sample(_sampled_run(folder, system))
 
 
+def run_posterior(
+    folder: PathLike, system: str | None = None, burn_in: int | None = None
+) -> Posterior:
+    """That of the states which a run has kept. `burn_in` replaces the run's own."""
+    return stored_posterior(_sampled_run(folder, system), burn_in)
+
+
+def counted_grammar(
+    path: PathLike, system: str | None = None, format: str | None = None, burn_in: int | None = None
+) -> tuple[Grammar, str]:
+    """As `find_grammar`, with posterior means for counts if there are any; and a note on them."""
+    grammar, name = find_grammar(path, None, system, format), chosen_system(path, system)
+    if not Path(path).is_dir() or name == HIERO:
+        return grammar, ""
+    if not _sampled_run(path, system).checkpoint.exists():
+        return grammar, f"{_WEIGHTS}: the run has lost its checkpoint."
+    posterior = run_posterior(path, system, burn_in)
+    if not posterior.n_samples:
+        return grammar, f"{_WEIGHTS}: {posterior.shortage}"
+    return posterior.recount(grammar), f"Counts are posterior means, of {posterior}."
+
+
 def run_trees(
-    folder: PathLike, system: str | None = None, samples: int = SAMPLES
+    folder: PathLike, system: str | None = None, samples: int = SAMPLES, tree: str = "majority"
 ) -> list[Bracketing]:
     """The consensus of a chain that goes on from a run's checkpoint. The run stays as it is."""
-    return consensus_trees(stored_chain(_sampled_run(folder, system)), samples)
+    return consensus_trees(stored_chain(_sampled_run(folder, system)), samples, tree)
 
 
 def _sampled_run(folder: PathLike, system: str | None) -> RunFolder:

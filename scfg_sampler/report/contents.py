@@ -68,7 +68,7 @@ def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
         corpus.source.lengths() + corpus.target.lengths() + 2 * corpus.links.lengths()
     )
     pairs = pairs[_fitting(least_bytes[pairs], n_bytes)]
-    links, nodes = corpus.links.take(pairs), sample.nodes.cut_spans().take(pairs)
+    links, nodes = corpus.links.take(pairs), sample.nodes.spans(only_cut=True).take(pairs)
     lines = Lines(
         *(b"[", _numbers(corpus.line_numbers[pairs], np.arange(len(pairs) + 1))),
         *(b',"', _words(corpus.source.take(pairs), corpus.source_words, corpus.steps.source)),

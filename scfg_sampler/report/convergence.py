@@ -17,8 +17,7 @@ from scfg_sampler.base.options import takes
 from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.report.labels import likelihood_caveat, run_labels, shared_title
 from scfg_sampler.report.plot_settings import PANELS, X_AXES, PlotSettings
-from scfg_sampler.report.traces import COLUMNS, NoTraceYet, Trace, read_traces
-from scfg_sampler.sampling.trace import TraceRow
+from scfg_sampler.report.traces import NoTraceYet, RunLike, Trace, read_traces
 from scfg_sampler.storage.outputs import check_output
 
 if TYPE_CHECKING:
@@ -43,16 +42,16 @@ _PLAIN_TEXT = {"parse_math": False, "usetex": False}
 
 @takes(PlotSettings)
 def plot_runs(
-    runs: Sequence[PathLike | Trace],
+    runs: Sequence[RunLike],
     out: PathLike | None = None,
     *,
     labels: Sequence[str] | None = None,
     settings: PlotSettings | None = None,
     **options: Unpack[keywords.PlotSettings],
 ) -> Figure:
-    """Overlays run folders, experiments or trace files, and saves the figure if `out` is given.
+    """Overlays runs, their folders, experiments or trace files. With `out`, it saves the figure.
 
-    `labels` has one for each run, where an experiment is a run for each sampled system.
+    `labels` has one for each run, where each chain and each sampled system is a run.
     """
     settings = PlotSettings.of(settings, options)
     traces, labels = started_runs(runs, labels)
@@ -80,7 +79,7 @@ def plot_runs(
 
 
 def started_runs(
-    runs: Sequence[PathLike | Trace], labels: Sequence[str] | None = None
+    runs: Sequence[RunLike], labels: Sequence[str] | None = None
 ) -> tuple[list[Trace], list[str] | None]:
     """The traces of the runs, and their labels. A run with no trace yet is left out of both."""
     found: list[Trace | NoTraceYet] = []
@@ -103,13 +102,6 @@ def started_runs(
                 raise each
             logger.warning(f"Left out: {each}")
     return list(started.values()), None if labels is None else [labels[i] for i in started]
-
-
-def plot_convergence(trace: Sequence[TraceRow], title: str, path: PathLike) -> None:
-    """Draws log-likelihood and grammar size by iteration, as a PNG."""
-    table = dict(zip(TraceRow._fields, zip(*trace, strict=True), strict=True))
-    columns = {name: np.array(table[name], float) for name in COLUMNS}
-    plot_runs([Trace(title, columns)], path, title=title, format="png")
 
 
 def new_figure(n_rows: int, n_columns: int, title: str = "") -> tuple[Figure, list[Axes]]:

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scfg_sampler.base.errors import option
-from scfg_sampler.base.files import PathLike
 from scfg_sampler.report.labels import shared_title
-from scfg_sampler.report.traces import Trace, read_traces
+from scfg_sampler.report.traces import RunLike, Trace, read_traces
 
 MAX_R_HAT = 1.01
 MIN_ESS = 400
@@ -81,7 +80,7 @@ class Diagnosis:
         return "\n".join([*lines, self.verdict])
 
 
-def diagnose(runs: Sequence[PathLike | Trace]) -> list[Diagnosis]:
+def diagnose(runs: Sequence[RunLike]) -> list[Diagnosis]:
     """A diagnosis for each set of runs that differ only in their seed."""
     groups: dict[str, list[Trace]] = {}
     for trace in read_traces(runs):

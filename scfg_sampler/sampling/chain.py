@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from scfg_sampler.base import _keywords as keywords
-from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.memory import explaining_memory
@@ -27,7 +26,8 @@ from scfg_sampler.sampling.annealing import Annealing
 from scfg_sampler.sampling.hyperparameters import INFERRED, resample
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import moves_of
-from scfg_sampler.sampling.moves._move import sweep
+from scfg_sampler.sampling.moves._move import Move, sweep
+from scfg_sampler.sampling.prior import BaseMeasure, Prior
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.sampling.shares import work_bounds
@@ -36,29 +36,6 @@ from scfg_sampler.sampling.snapshot import Snapshot
 # Python sees Ctrl-C only between calls into the core, so each is sized to take about this long.
 _SECONDS_PER_CALL = 0.02
 _MOST_SENTENCES_PER_CALL = 256
-
-
-class CorpusCounts(NamedTuple):
-    """What the model needs to know of the whole corpus, even where a chain has only a share."""
-
-    source_counts: Integers
-    target_counts: Integers
-    max_length: int
-    """No rule is longer."""
-
-    @classmethod
-    def of(cls, corpus: Corpus) -> CorpusCounts:
-        # Scope is at most one more than the nonterminals, and each of those replaces two words.
-        longest = int((corpus.source.lengths() + corpus.target.lengths()).max())
-        return cls(np.bincount(corpus.source.values), np.bincount(corpus.target.values), longest)
-
-    def covers(self, share: CorpusCounts) -> bool:
-        """Whether it has room for every word and rule of a corpus with those counts."""
-        return (
-            len(self.source_counts) >= len(share.source_counts)
-            and len(self.target_counts) >= len(share.target_counts)
-            and self.max_length >= share.max_length
-        )
 
 
 class Chain:
@@ -77,7 +54,7 @@ class Chain:
         settings: Settings | None = None,
         snapshot: Snapshot | None = None,
         ranks: Ranks | None = None,
-        corpus_counts: CorpusCounts | None = None,
+        prior: Prior | BaseMeasure | None = None,
         **options: Unpack[keywords.Settings],
     ) -> None:
         check_corpus(corpus)
@@ -88,10 +65,10 @@ class Chain:
         self.ranks = ranks = ranks or Ranks()
         self.bytes_sent = 0
         self._lock, self._is_sound = threading.RLock(), True
-        own_counts = CorpusCounts.of(corpus)
-        counts = corpus_counts or own_counts
-        if not counts.covers(own_counts):
-            raise ValueError("corpus_counts must be those of a corpus that includes this one")
+        base = prior if isinstance(prior, BaseMeasure) else BaseMeasure.of(corpus, settings, prior)
+        base.check(corpus)
+        self.acceptance = 0.0
+        """The share of the last sweep's block proposals that were accepted, or 0."""
         with self._changing():
             if snapshot is None:
                 self.iteration, forests = 0, Decompositions(corpus)
@@ -100,18 +77,19 @@ class Chain:
                 check_type("snapshot", snapshot, Snapshot)
                 derivations = _restored(snapshot, corpus, settings.max_span)
                 self.iteration = int(snapshot.iteration)
-            moves = moves_of(settings.schedule, settings.model)
+            moves = moves_of(settings.schedule, settings.model, 1)
             self.state = State(
                 derivations,
-                RuleHasher(corpus, counts.source_counts, counts.target_counts),
-                MODELS[settings.model](settings, counts.max_length),
+                RuleHasher(corpus, base.source, base.target),
+                MODELS[settings.model](settings, base),
                 is_indexed=any(move.uses_root_index for move in moves),
                 n_ranks=ranks.size,
             )
             if snapshot is not None:
                 model = self.state.model
                 model.alpha, model.discount = snapshot.alpha, snapshot.discount
-            self.moves = tuple(move(self.state) for move in moves)
+            self._made: dict[type[Move], Move] = {}
+            self._plan()
             self._bounds = work_bounds(corpus, settings.exchanges if ranks.size > 1 else 1)
             self.exchange()
             self.state.prepare()
@@ -152,11 +130,20 @@ class Chain:
                 if self.ranks.rank == 0:
                     resample(self.state, name, np.random.Generator(bits))
                 setattr(model, name, self.ranks.all_gather(getattr(model, name))[0])
+            n_proposed = sum(move.n_proposed for move in self.moves)
+            self.acceptance = sum(move.n_accepted for move in self.moves) / max(n_proposed, 1)
             self.iteration += 1
+            self._plan()
         finally:
             model.beta, model.word_share = Annealing()
             self.state.prepare()
         return True
+
+    def _plan(self) -> None:
+        """Sets `moves` to those of the next sweep."""
+        kinds = moves_of(self.settings.schedule, self.settings.model, self.iteration + 1)
+        self._made |= {kind: kind(self.state) for kind in kinds if kind not in self._made}
+        self.moves = tuple(self._made[kind] for kind in kinds)
 
     def exchange(self) -> None:
         """Brings the counts of all ranks up to date."""

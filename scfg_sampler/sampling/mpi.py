@@ -67,6 +67,20 @@ class MpiRanks(Ranks):
             self._send(make(rank), rank)
         return make(0)
 
+    def broadcast[T](self, item: T | None) -> T:
+        _wait(self.comm.Ibarrier().Test)
+        return cast("T", self._objects.bcast(item))
+
+    def all_to_all[T](self, make: Callable[[int], T]) -> Iterator[tuple[int, T]]:
+        yield self.rank, make(self.rank)
+        for shift in range(1, self.size):
+            to, origin = (self.rank + shift) % self.size, (self.rank - shift) % self.size
+            item = make(to)
+            _wait(self.comm.Ibarrier().Test)
+            item = self._objects.sendrecv(item, to, source=origin)
+            yield origin, item
+            del item
+
     def gather[T](self, make: Callable[[], T]) -> Iterator[T]:
         if self.rank:
             self._send(make(), 0)

@@ -25,6 +25,15 @@ class Ranks:
         assert make is not None
         return make(0)
 
+    def broadcast[T](self, item: T | None) -> T:
+        """Gives every rank the root's item, which may be large. The others pass None."""
+        assert item is not None
+        return item
+
+    def all_to_all[T](self, make: Callable[[int], T]) -> Iterator[tuple[int, T]]:
+        """Each rank's number, with its `make(rank)` for this one. Must be used up."""
+        yield 0, make(0)
+
     def gather[T](self, make: Callable[[], T]) -> Iterator[T]:
         """On the root, each rank's `make()` in turn, and elsewhere nothing. Must be used up."""
         yield make()
@@ -36,3 +45,6 @@ class Ranks:
     def exchange(self, buffer: Bytes, unit: int) -> Iterator[Bytes]:
         """The other ranks' buffers, in pieces that are multiples of `unit` bytes."""
         yield from ()
+
+
+ALONE = Ranks()

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-import numpy as np
-
 from scfg_sampler.base.checks import check_type
-from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.corpus.corpus import Corpus, check_corpus
 from scfg_sampler.forest.derivation import Derivation
 from scfg_sampler.sampling._derivations import Derivations
@@ -27,6 +24,9 @@ class Sample:
     def corpus(self) -> Corpus:
         return self._corpus
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Sample, (self._corpus, self._snapshot, self._max_span)  # without `nodes`
+
     def __len__(self) -> int:
         return len(self.corpus)
 
@@ -45,18 +45,4 @@ class Sample:
         return self._snapshot.restore(self.corpus, self._max_span)
 
     def index_of_line(self, line: int) -> int:
-        """The place in `corpus` of the pair on that line of the input, counted from 1."""
-        lines = self.corpus.line_numbers
-        if len(found := np.flatnonzero(lines == line)):
-            return int(found[0])
-        if not lines.min() < line < lines.max():
-            raise InputError(
-                f"{option('line', as_flag='--sentence')} cannot be {line}: give a line from "
-                f"{lines.min()} to {lines.max()}"
-            )
-        reasons = [why for why, skipped in self.corpus.skipped.items() if line in skipped]
-        raise InputError(
-            f"line {line} was left out of the sampling ({', '.join(reasons) or 'held out'}). The "
-            "next that was not is "
-            f"{option('line', int(lines[lines > line].min()), as_flag='--sentence')}."
-        )
+        return self.corpus.index_of_line(line)

@@ -1,6 +1,7 @@
 """What defines a chain and the grammar that is averaged from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.options import Options, declare
@@ -30,6 +31,14 @@ class Settings(Options):
         7, "a phrase with more words on either side is always cut", within=(1, _MANY)
     )
     seed: int = declare(0, "the same seed gives the same grammar", within=(0, 2**64 - 1))
+    chains: int = declare(
+        1, "run so many seeds, from that one on, on all cores, and pool them", within=(1, 256)
+    )
+    burn_in: int | None = declare(
+        None,
+        "the posterior leaves out so many sweeps, and any of annealing (default: half of them)",
+        within=(0, _MANY),
+    )
     average_every: int = declare(
         10, "the grammar averages every N-th iteration from 0, and the last", within=(1, _MANY)
     )
@@ -71,6 +80,18 @@ class Settings(Options):
         if iteration > self.anneal_sweeps:
             return Annealing()
         return ANNEALING[self.anneal](self.anneal_from, (iteration - 1) / self.anneal_sweeps)
+
+    def of_chain(self, number: int) -> Self:
+        """Those of one of the `chains`, counted from 0."""
+        return replace(self, seed=(self.seed + number) % 2**64, chains=1)
+
+    def last_burnt(self, iteration: int) -> int:
+        """The last iteration that the posterior leaves out, when the chain is at `iteration`."""
+        is_annealed = self.annealing(1) != Annealing() and (
+            self.anneal != "words" or self.model == "lexical"
+        )
+        burn_in = iteration // 2 if self.burn_in is None else self.burn_in
+        return max(burn_in, self.anneal_sweeps * is_annealed)
 
     def approximations(self, n_ranks: int = 1) -> list[str]:
         """Each way in which the chain is not exact."""

@@ -1,6 +1,6 @@
 """A chain's figures, iteration by iteration."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isfinite
 from numbers import Real
 from typing import Any, NamedTuple, Self
@@ -35,6 +35,11 @@ class TraceRow(_Fields):
         return row
 
 
-def write_trace(trace: Iterable[TraceRow], path: PathLike) -> None:
-    rows = ("{}\t{:.6f}\t{}\t{}\t{:.6f}\t{:.6f}\t{:.6g}\t{:.6g}".format(*row) for row in trace)
-    write_lines(path, ["\t".join(TraceRow._fields), *rows])
+def write_traces(traces: Sequence[Iterable[TraceRow]], path: PathLike) -> None:
+    """With several chains, a last column has the number of each, from 0."""
+    names: tuple[str, ...] = TraceRow._fields
+    layout = "{}\t{:.6f}\t{}\t{}\t{:.6f}\t{:.6f}\t{:.6g}\t{:.6g}"
+    if len(traces) > 1:
+        names, layout = (*names, "chain"), layout + "\t{}"
+    rows = (layout.format(*row, chain) for chain, trace in enumerate(traces) for row in trace)
+    write_lines(path, ["\t".join(names), *rows])

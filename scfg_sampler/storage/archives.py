@@ -4,6 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from compression.zstd import ZstdError
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
@@ -19,14 +20,16 @@ from scfg_sampler.storage.outputs import replacing
 Arrays = Mapping[str, NDArray[Any]]
 
 
-def save_arrays(path: Path, version: int, **items: Any) -> None:
+def save_arrays(path: Path, version: int, is_packed: bool = False, /, **items: Any) -> None:
     """Saves arrays, `Sequences` (read with `get_rows`) and dicts (read with `get_json`)."""
-    with saving_arrays(path, version) as save:
+    with saving_arrays(path, version, is_packed) as save:
         save(**items)
 
 
 @contextmanager
-def saving_arrays(path: Path, version: int) -> Iterator[Callable[..., None]]:
+def saving_arrays(
+    path: Path, version: int, is_packed: bool = False
+) -> Iterator[Callable[..., None]]:
     """As `save_arrays`, but a few items at a time, where np.savez would need all at once."""
 
     def save(**items: Any) -> None:
@@ -39,7 +42,11 @@ def saving_arrays(path: Path, version: int) -> Iterator[Callable[..., None]]:
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, item, allow_pickle=False)
 
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+    method = zipfile.ZIP_ZSTANDARD if is_packed else zipfile.ZIP_STORED
+    with (
+        replacing(path) as stream,
+        zipfile.ZipFile(stream, "w", method, compresslevel=1) as archive,
+    ):
         save(format_version=version)
         yield save
 
@@ -91,5 +98,6 @@ def damage_as_input_error(path: Path, remedy: str) -> Iterator[None]:
         TokenError,  # NumPy reads an array's header as Python
         zipfile.BadZipFile,
         zlib.error,
+        ZstdError,
     ) as error:
         raise InputError(f"{path} is damaged or missing ({error}). {remedy}") from None

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.text.columns import Column, sentences_of
@@ -11,7 +12,11 @@ TOUCH = "\v"
 """No token holds white space, so this can be no text."""
 
 
+@dataclass(frozen=True, repr=False)
 class Side(ABC):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), astuple(self)  # without what it has remembered
+
     @abstractmethod
     def apply(self, sentence: str) -> str:
         """The tokens that the model sees, with a space between them."""

@@ -17,6 +17,8 @@ from scfg_sampler.report.convergence import (
 from scfg_sampler.report.figure_files import save_figure
 from scfg_sampler.report.labels import run_labels
 from scfg_sampler.report.traces import Trace, read_trace
+from scfg_sampler.sampling.models import MODELS
+from scfg_sampler.sampling.settings import Settings
 from scripts.reproduce.runs import DOCS, add_run_arguments, run_on_corpus
 
 
@@ -24,11 +26,13 @@ def trace_of(
     arguments: argparse.Namespace, corpus: str, schedule: str = "type", n_ranks: int = 1
 ) -> Trace:
     """The trace of a sampling run, which is made or finished if need be."""
-    folder = arguments.runs / f"{corpus}-{schedule}-{n_ranks}ranks-{arguments.iters}iters-seed0"
+    name = f"{corpus}-{arguments.model}-{schedule}-{n_ranks}ranks-{arguments.iters}iters-seed0"
+    folder = arguments.runs / name
     run = RunFolder(folder)
     if not (run.exists() and run.read_record().is_finished):
         print(f"sampling {folder}", file=sys.stderr)
         options = [f"--schedule={schedule}", f"--iters={arguments.iters}", "--resume"]
+        options.append(f"--model={arguments.model}")
         run_on_corpus(arguments, n_ranks, "sample", corpus, *options, "--out", folder)
     return read_trace(folder)
 
@@ -48,7 +52,7 @@ def print_gaps(corpus: str, labels: list[str], traces: list[Trace]) -> None:
 
 def schedules(arguments: argparse.Namespace) -> Figure:
     corpus = arguments.corpora[0]
-    names = ["type", "token", "block"]
+    names = ["type", "token", "block", "mixed"]
     traces = [trace_of(arguments, corpus, name) for name in names]
     print_gaps(corpus, names, traces)
     options = {"by": "iteration,time", "panels": "likelihood", "skip": arguments.skip}
@@ -79,6 +83,7 @@ def main() -> None:
         default=["multi30k-de-en", "tanaka-ja-en"],
         help="the schedules are compared on the first",
     )
+    add("--model", choices=MODELS, default=Settings.model)
     add("--iters", type=int, default=100)
     add("--skip", type=int, help="the first iteration drawn (default: a twentieth of --iters)")
     add("--ranks", type=int, nargs="+", default=[2, 4, 16], help="to compare with a serial run")

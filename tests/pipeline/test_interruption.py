@@ -33,7 +33,7 @@ def finish_and_compare(iters):
 
 
 def saved_iteration():
-    return load_checkpoint(CHECKPOINT).snapshot.iteration
+    return load_checkpoint(CHECKPOINT).snapshots[0].iteration
 
 
 def test_killed_at_twenty_moments_and_resumed():

@@ -1,5 +1,6 @@
 """Real jobs under mpirun."""
 
+import gzip
 import json
 import os
 import random
@@ -64,8 +65,8 @@ def test_a_run_goes_on_with_other_numbers_of_ranks():
         options = ["--average-every=1", "--max-scope=99", "--rules=plain", "--resume"]
         grammar_bytes(n_ranks, "run", f"--iters={iters}", *options)
         checkpoint = load_checkpoint(Path("run/checkpoint.npz"))
-        whole = Chain(CORPUS, snapshot=checkpoint.snapshot)
-        assert checkpoint.trace[-1][:4] == pytest.approx(
+        whole = Chain(CORPUS, snapshot=checkpoint.snapshots[0])
+        assert checkpoint.traces[0][-1][:4] == pytest.approx(
             (iters, whole.log_likelihood(), whole.rule_tokens, whole.rule_types), abs=1e-6
         )
     # Each word of the corpus is in one rule of each sample, however the ranks shared them.
@@ -77,7 +78,14 @@ def test_a_run_goes_on_with_other_numbers_of_ranks():
 
 def test_the_grammar_holds_the_counts_of_every_rank():
     options = ["--iters=0", "--rules=plain"]
-    assert grammar_bytes(3, "a", *options) == grammar_bytes(0, "b", *options)
+    parallel, serial = grammar_bytes(3, "a", *options), grammar_bytes(0, "b", *options)
+    assert gzip.decompress(parallel) == gzip.decompress(serial)
+
+
+@pytest.mark.parametrize("n_ranks", [2, 5])
+def test_ranks_make_the_grammar_that_one_would_make_of_their_states(n_ranks):
+    done = program(n_ranks, "shared_grammar")
+    assert (done.returncode, done.stdout) == (0, "2\n"), done.stderr
 
 
 def test_loose_forms_do_not_depend_on_the_ranks_shares():
@@ -99,7 +107,7 @@ def test_sigusr1_saves_a_checkpoint_and_stops(n_ranks):
         wait_for(Path("run/trace.tsv").exists, process)
         process.send_signal(signal.SIGUSR1)
         log = process.communicate(timeout=60)[1]
-    saved = load_checkpoint(Path("run/checkpoint.npz")).trace[-1].iteration
+    saved = load_checkpoint(Path("run/checkpoint.npz")).traces[0][-1].iteration
     assert log.count(f"stopped at iteration {saved}. ") == 1
     assert process.returncode == 128 + signal.SIGUSR1
 

@@ -12,7 +12,14 @@ import pytest
 
 from scfg_sampler import Chain, Settings
 from scfg_sampler.sampling import _derivations
-from scfg_sampler.sampling.moves import SCHEDULES, moves_of
+from scfg_sampler.sampling.moves import (
+    OTHER_MODELS,
+    SCHEDULES,
+    EdgeMove,
+    RuleMove,
+    TokenMove,
+    moves_of,
+)
 from scfg_sampler.sampling.moves._move import sweep
 
 from support.enumeration import N_VISITS, TOLERANCE, chain_distance, distance, random_case
@@ -20,7 +27,7 @@ from support.naive_model import NaiveModel, chain_rules, chain_state, log_likeli
 from support.pairs import corpus_of
 from support.shared import ROOT
 
-EXACT = ["token", "type", "block"]
+EXACT = ["token", "type", "block", "mixed"]
 SEEDS = range(12)
 COUPLED = corpus_of(*["a b ||| A B ||| 0-0 1-1"] * 5)
 BY_HAND = {
@@ -99,32 +106,71 @@ def test_one_stage_fails(model):
     assert chain_distance(COUPLED, Settings(schedule="type-one-stage", model=model)) > 2 * TOLERANCE
 
 
-@pytest.fixture(scope="module")
-def without_binomial(tmp_path_factory):
-    """The type move's own source, compiled without the line that adds the coefficient."""
-    folder = tmp_path_factory.mktemp("mutant")
+def mutant(folder, source, old, new):
+    """A move's own source, compiled with one change."""
     shutil.copytree(ROOT / "cython_src", folder / "scfg_sampler")
-    original = folder / "scfg_sampler/sampling/moves/_type.pyx"
-    lines = original.read_text().splitlines()
-    kept = [line for line in lines if "# C(n, m + 1) / C(n, m)" not in line]
-    assert len(kept) == len(lines) - 1
-    (folder / "mutant.pyx").write_text(
-        "\n".join(["# distutils: language=c++", f"# distutils: include_dirs={np.get_include()}"])
-        + "\n"
-        + "\n".join(kept)
-    )
-    shutil.copy(original.with_suffix(".pxd"), folder / "mutant.pxd")
-    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-3", "-i", "mutant.pyx"]
+    original, name = folder / "scfg_sampler/sampling/moves" / source, folder.name
+    assert original.read_text().count(old) == 1
+    header = f"# distutils: language=c++\n# distutils: include_dirs={np.get_include()}\n"
+    (folder / f"{name}.pyx").write_text(header + original.read_text().replace(old, new))
+    if original.with_suffix(".pxd").exists():
+        shutil.copy(original.with_suffix(".pxd"), folder / f"{name}.pxd")
+    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-3", "-i", f"{name}.pyx"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    spec = importlib.util.spec_from_file_location("mutant", next(folder.glob("mutant*.so")))
+    spec = importlib.util.spec_from_file_location(name, next(folder.glob(f"{name}*.so")))
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
 
 
+@pytest.fixture(scope="module")
+def without_binomial(tmp_path_factory):
+    binomial = "log(<double>(n - m) / (m + 1))"
+    return mutant(tmp_path_factory.mktemp("mutant"), "_type.pyx", binomial, "0")
+
+
 @pytest.mark.parametrize("model", ["dp", "lexical"])
 def test_dropped_binomial_coefficient_fails(model, without_binomial, monkeypatch):
-    *others, type_move = moves_of("type", model)
+    *others, type_move = moves_of("type", model, 1)
     moves = (*others, getattr(without_binomial, type_move.__name__))
     monkeypatch.setitem(SCHEDULES["type"], model, moves)
     assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE
+
+
+ROWS = {
+    "a long row": (
+        corpus_of("a b c d ||| A B C D ||| 0-0 1-1 2-2 3-3", "a b c ||| A B C ||| 0-0 1-1 2-2"),
+        7,
+    ),
+    "a row wider than the limit": (corpus_of(*["a b c d ||| A B C D ||| 0-0 1-1 2-2 3-3"] * 2), 2),
+    "inverted, with a gap": (corpus_of(*["a u b c ||| C B A ||| 0-2 2-1 3-0"] * 2), 7),
+    "neighbours that only the sites have": (corpus_of(*["a b c ||| A B C ||| 0-0 1-1 2-2"] * 3), 2),
+}
+
+
+def mostly(rule_move, monkeypatch):
+    """Makes `mixed` a schedule of little but this move, which alone cannot reach every state."""
+
+    def eager(state):
+        return rule_move(state, budget=99, least=1)
+
+    eager.uses_root_index = True
+    moves = (EdgeMove, TokenMove, *[eager] * 12)
+    monkeypatch.setitem(SCHEDULES, "mixed", {OTHER_MODELS: moves})
+
+
+@pytest.mark.parametrize("name", [*ROWS, *BY_HAND, *SEEDS])
+def test_the_rule_move(name, monkeypatch):
+    if name in SEEDS:
+        corpus, settings = random_case(name)
+    else:
+        corpus, max_span = (ROWS | BY_HAND)[name]
+        settings = Settings(max_span=max_span)
+    mostly(RuleMove, monkeypatch)
+    assert chain_distance(corpus, replace(settings, schedule="mixed")) < TOLERANCE
+
+
+def test_a_rule_move_that_forgets_the_bracketings_fails(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("mutant")
+    mostly(mutant(folder, "rule/_rule.pyx", "log(n_long / n_short)", "0").RuleMove, monkeypatch)
+    assert chain_distance(ROWS["a long row"][0], Settings(schedule="mixed")) > 2 * TOLERANCE

@@ -8,7 +8,7 @@ import pytest
 from scfg_sampler import Chain, InputError, Settings, corpus_from_pairs, demo_corpus
 from scfg_sampler.sampling._derivations import MAX_ARITY
 from scfg_sampler.sampling.models import MODELS
-from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.moves import SCHEDULES, moves_of
 from scfg_sampler.text.options import MAX_WORDS
 
 from support.naive_forest import holds, hyperedges, maximal
@@ -30,7 +30,8 @@ def check_against_recount(chain):
 
     stored = chain.state.stored_rules()
     assert len(stored) == len(heads) == chain.rule_types
-    is_indexed = any(move.uses_root_index for move in chain.moves)
+    first_moves = moves_of(chain.settings.schedule, chain.settings.model, 1)
+    is_indexed = any(move.uses_root_index for move in first_moves)
     for rule, nodes in heads.items():
         [rule_id] = {chain.state.rule_of(node) for node in nodes}
         count, size, indexed = stored.pop(rule_id)
@@ -55,6 +56,16 @@ def test_counts_and_index_equal_a_recount_after_every_sweep(seed, schedule, mode
     for _ in range(10):
         check_against_recount(chain)
         chain.sweep()
+
+
+@pytest.mark.parametrize("max_span", [3, 7, 99])
+def test_recount_after_the_later_sweeps_of_mixed(max_span):
+    for corpus in (demo_corpus(150), random_corpus(random.Random(max_span), 80, 10, "ab")):
+        chain = Chain(corpus, schedule="mixed", max_span=max_span)
+        for iteration in range(1, 60):
+            chain.sweep()
+            if iteration > 50:
+                check_against_recount(chain)
 
 
 def test_recount_on_the_demo():

@@ -9,9 +9,8 @@ import pytest
 from scfg_sampler import Chain, InputError, Settings, demo_corpus
 from scfg_sampler.sampling.hyperparameters import ALPHA_RANGE
 from scfg_sampler.sampling.moves import SCHEDULES
-from scfg_sampler.sampling.moves._move import sweep
 
-from support.enumeration import N_VISITS, TOLERANCE, distance, random_case
+from support.enumeration import N_VISITS, TOLERANCE, distance, random_case, sweeper
 from support.naive_model import NaiveModel, chain_rules, chain_state, log_likelihoods
 from support.pairs import corpus_of
 
@@ -20,10 +19,10 @@ EXACT = [name for name in SCHEDULES if name != "type-one-stage"]
 
 
 def visits(chain, thinning=4):
-    seen, bits = Counter(), np.random.SFC64(0)
+    seen, sweep_all = Counter(), sweeper(chain)
     for _ in range(N_VISITS):
         for _ in range(thinning):
-            sweep(chain.state, chain.moves, bits, 0, len(chain.corpus))
+            sweep_all()
         seen[chain_state(chain)] += 1
     return seen
 

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from scfg_sampler import Chain, Settings, corpus_from_pairs
+from scfg_sampler.sampling.moves import moves_of
 from scfg_sampler.sampling.moves._move import sweep
 
 from support.naive_model import chain_state, log_likelihoods, sentence_states
@@ -40,15 +41,36 @@ def distance(scores, visits):
     return max(worst, *map(abs, by_node.values()))
 
 
-def chain_distance(corpus, settings):
+def sweeper(chain):
+    """A call that makes each of the different sweeps of the chain's schedule once."""
+    schedule, model, bits = (
+        chain.settings.schedule,
+        chain.settings.model,
+        np.random.SFC64(chain.settings.seed),
+    )
+    kinds = dict.fromkeys(moves_of(schedule, model, iteration) for iteration in range(1, 100))
+    later = [tuple(move(chain.state) for move in each) for each in list(kinds)[1:]]
+
+    def sweep_all():
+        for moves in (chain.moves, *later):
+            sweep(chain.state, moves, bits, 0, len(chain.corpus))
+
+    return sweep_all
+
+
+def chain_distance(corpus, settings, prior=None):
     """Thins the chain more and more until its visits are worth enough independent draws."""
-    scores = _scores(corpus, replace(settings, schedule="token"))
-    chain, bits = Chain(corpus, settings), np.random.SFC64(settings.seed)
+    if prior:
+        scores = log_likelihoods(corpus, settings, prior=prior)
+    else:
+        scores = _scores(corpus, replace(settings, schedule="token"))
+    chain = Chain(corpus, settings, prior=prior)
+    sweep_all = sweeper(chain)
     for thinning in (1, 4, 16, 64, 256, 1024):
         visits = []
         for _ in range(N_VISITS):
             for _ in range(thinning):
-                sweep(chain.state, chain.moves, bits, 0, len(corpus))
+                sweep_all()
             visits.append(chain_state(chain))
         batches = np.reshape([scores[state] for state in visits], (40, -1))
         if len(batches) * batches.var() >= N_EFFECTIVE * batches.mean(axis=1).var():

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from itertools import pairwise, product
 
+from scfg_sampler import Prior
+
 from support.naive_forest import bracketings, holds, maximal
 
 
@@ -41,8 +43,8 @@ def length(rule):
 
 
 class NaiveModel:
-    def __init__(self, corpus, settings):
-        self.settings = settings
+    def __init__(self, corpus, settings, prior=None):
+        self.settings, self.prior = settings, prior or Prior()
         self.unigrams = [Counter(w for pair in corpus for w in pair[side]) for side in (0, 1)]
 
     def tables(self, rules):
@@ -58,6 +60,8 @@ class NaiveModel:
         for n, rule in enumerate(rules):
             count, size = seen[rule], length(rule)
             log_poisson = size * math.log(2) - 2 - math.lgamma(size + 1)
+            if self.prior.length:
+                log_poisson = math.log(self.prior.length(size))
             if model == "dp":
                 total += log_sum(count, math.log(alpha) + log_poisson) - math.log(n + alpha)
             elif model == "pyp":
@@ -68,18 +72,22 @@ class NaiveModel:
                 total += math.log((count - d) / (n + alpha))
             else:
                 total += math.log((alpha + d * len(seen)) / (n + alpha)) + log_poisson
-                total += self.settings.gamma / 2 * self.log_unigram(rule)
+                total += self.log_weight(rule)
             seen[rule] += 1
             by_length[size] += 1
         return total
 
-    def log_unigram(self, rule):
-        return sum(
-            math.log(counts[word] / counts.total())
-            for side, counts in zip(rule, self.unigrams, strict=True)
-            for word in side
-            if isinstance(word, str)
-        )
+    def log_weight(self, rule):
+        total, weights = 0.0, (self.prior.source_weight, self.prior.target_weight)
+        for side, counts, own in zip(rule, self.unigrams, weights, strict=True):
+            for word in (symbol for symbol in side if isinstance(symbol, str)):
+                given = own(word) if callable(own) else (own or {}).get(word)
+                total += (
+                    math.log(given)
+                    if given
+                    else self.settings.gamma / 2 * math.log(counts[word] / counts.total())
+                )
+        return total
 
 
 def log_sum(number, logarithm):
@@ -96,9 +104,9 @@ def sentence_states(pair, max_span):
     return states
 
 
-def log_likelihoods(corpus, settings, tables=None):
+def log_likelihoods(corpus, settings, tables=None, prior=None):
     """The log-likelihood of every state of the corpus."""
-    model = NaiveModel(corpus, settings)
+    model = NaiveModel(corpus, settings, prior)
     options = [
         {state: rules_of(pair, state) for state in sentence_states(pair, settings.max_span)}
         for pair in corpus

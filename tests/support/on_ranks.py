@@ -5,17 +5,27 @@ import random
 import signal
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from scfg_sampler import Chain, Settings, demo_corpus, launched_ranks, sample
-from scfg_sampler.sampling.chain import CorpusCounts
+from scfg_sampler import (
+    Chain,
+    Settings,
+    demo_corpus,
+    launched_ranks,
+    load_grammar,
+    run_grammar,
+    sample,
+)
+from scfg_sampler.grammar import small
 from scfg_sampler.sampling.models import MODELS
 from scfg_sampler.sampling.moves import SCHEDULES
+from scfg_sampler.sampling.prior import BaseMeasure
 from scfg_sampler.sampling.shares import work_bounds
 
 from support.naive_model import NaiveModel, chain_rules, length
-from support.pairs import random_corpus
+from support.pairs import corpus_of, random_corpus
 
 CORPUS = random_corpus(random.Random(0), 60, 8, "abc")
 
@@ -44,13 +54,29 @@ def recount():
     for schedule in SCHEDULES:
         for model in MODELS:
             settings = Settings(schedule=schedule, model=model, exchanges=3)
-            chain = RecountingChain(share, settings, None, ranks, CorpusCounts.of(CORPUS))
+            chain = RecountingChain(share, settings, None, ranks, BaseMeasure.of(CORPUS, settings))
+            chain.iteration = 52 * (schedule == "mixed")  # on to its rule and block moves
             for _ in range(3):
                 chain.sweep()
             expected = NaiveModel(CORPUS, settings).log_likelihood(chain.rules)
             assert chain.log_likelihood() == pytest.approx(expected, abs=1e-6)
     if ranks.rank == 0:
         print(RecountingChain.n_recounts)
+
+
+def shared_grammar():
+    small.LEAST_SIZE, small.MOST_SPARE = 1, 20  # so that both limits bite, among many ties
+    # In the second corpus, most ranks are left with no rule.
+    corpora, n_compared = [demo_corpus(300), corpus_of(*["a ||| A ||| 0-0"] * 6)], 0
+    with launched_ranks() as ranks:
+        for corpus in corpora:
+            options = {"iters": 12, "chains": 2, "out": "run", "overwrite": True}
+            shared = sample(corpus, ranks=ranks, **options).grammar
+            Path("run/grammar.npz").unlink()
+            assert list(shared) == list(run_grammar("run"))
+            assert list(map(str, load_grammar("run/grammar.gz"))) == list(map(str, shared))
+            n_compared += 1
+        print(n_compared)
 
 
 def two_runs():

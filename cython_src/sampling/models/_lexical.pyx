@@ -18,9 +18,9 @@ cdef class Lexical(Model):
     cdef double word_weight
     hyperparameters = ("alpha", "discount")
 
-    def __init__(self, settings, int max_length):
-        super().__init__(settings, max_length)
-        self.word_weight = ldexp(settings.gamma / 2, -FRACTION_BITS)
+    def __init__(self, settings, base):
+        super().__init__(settings, base)
+        self.word_weight = ldexp(base.power, -FRACTION_BITS)
 
     cdef Probability probability(self, const Rule* rule) noexcept nogil:
         cdef double total = self.n_tokens + self.alpha

@@ -27,7 +27,7 @@ cdef class Model:
     cdef readonly int64_t n_tokens  # n
     cdef readonly int64_t n_types  # K
     cdef vector[int64_t] n_by_length  # n_ℓ
-    cdef vector[double] poisson, log_poisson  # Pois(ℓ)
+    cdef vector[double] poisson, log_poisson  # Pois(ℓ), or a user's law in its place
 
     # The probability that the next rule is this one.
     cdef Probability probability(self, const Rule* rule) noexcept nogil

@@ -21,7 +21,7 @@ cdef inline Probability _joint(Model model, Rules rules) noexcept nogil:
 
 
 cdef class Model:
-    """A distribution over the next rule, given the rules so far, none longer than `max_length`."""
+    """A distribution over the next rule, given the rules so far. `base` is a `BaseMeasure`."""
 
     # Those that can be sampled, because the model's joint is a likelihood for them.
     hyperparameters = ()
@@ -29,13 +29,15 @@ cdef class Model:
     def __cinit__(self):
         require_compiled(type(self), "models")
 
-    def __init__(self, settings, int max_length):
-        cdef int length
+    def __init__(self, settings, base):
+        cdef int length, max_length = base.max_length
         self.alpha, self.discount = settings.alpha, settings.discount
         self.beta = self.word_share = 1
         self.n_by_length.resize(max_length + 1)
-        for length in range(max_length + 1):
+        self.log_poisson = base.lengths.tolist()
+        for length in range(self.log_poisson.size(), max_length + 1):
             self.log_poisson.push_back(length * log(MEAN_LENGTH) - MEAN_LENGTH - lgamma(length + 1))
+        for length in range(max_length + 1):
             self.poisson.push_back(exp(self.log_poisson[length]))
 
     cdef Probability probability(self, const Rule* rule) noexcept nogil:

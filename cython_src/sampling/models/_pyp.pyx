@@ -24,10 +24,10 @@ cdef class PitmanYor(Model):
     cdef vector[double] tables_by_count
     cdef vector[int64_t] tables_by_length
 
-    def __init__(self, settings, int max_length):
-        super().__init__(settings, max_length)
+    def __init__(self, settings, base):
+        super().__init__(settings, base)
         cdef int count
-        self.tables_by_length.resize(max_length + 1)
+        self.tables_by_length.resize(base.max_length + 1)
         self.tables_by_count.resize(N_TABULATED)
         for count in range(1, N_TABULATED):
             self.tables_by_count[count] = pow(count, self.discount)

@@ -35,7 +35,7 @@ from scfg_sampler.pipeline.experiment.results import (
 )
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.experiment.stages import Stages
-from scfg_sampler.pipeline.run.job import Callback
+from scfg_sampler.pipeline.run.root import Callback
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.held_out import EvaluationSet

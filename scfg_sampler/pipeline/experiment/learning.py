@@ -24,8 +24,8 @@ from scfg_sampler.pipeline.experiment.data import Training
 from scfg_sampler.pipeline.experiment.ledger import Ledger
 from scfg_sampler.pipeline.experiment.progress import GRAMMAR_SWEEPS
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
-from scfg_sampler.pipeline.run.job import Callback
 from scfg_sampler.pipeline.run.opening import can_resume
+from scfg_sampler.pipeline.run.root import Callback
 from scfg_sampler.pipeline.run.sample import sample
 from scfg_sampler.pipeline.run.stored import stored_grammar
 from scfg_sampler.sampling.chain import Chain

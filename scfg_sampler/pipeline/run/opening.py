@@ -13,16 +13,17 @@ from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.folders.run import RunFolder, RunRecord
 from scfg_sampler.pipeline.corpus_files import CorpusFiles, OnNotice, RawFiles
 from scfg_sampler.pipeline.run.checkpoint import Checkpoint, load_checkpoint
+from scfg_sampler.sampling.prior import BaseMeasure, Prior
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.inputs import InputFile
 from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.steps import TextSteps
 
-_MAY_CHANGE = ("iters", "exchanges")
+_MAY_CHANGE = ("iters", "exchanges", "burn_in")
 
 
 def resume_run(
-    folder: RunFolder, corpus: Corpus, given: Mapping[str, Any]
+    folder: RunFolder, corpus: Corpus, given: Mapping[str, Any], prior: Prior | None = None
 ) -> tuple[Settings, Checkpoint | None]:
     """Settings that are not `given` are the run's own, and few may differ from those."""
     record = folder.read_record()
@@ -33,7 +34,12 @@ def resume_run(
         changes += _other_files(corpus.inputs, record)
     _refuse(folder, changes)
     checkpoint = load_checkpoint(folder.checkpoint) if folder.checkpoint.exists() else None
-    if checkpoint and (done := checkpoint.snapshot.iteration) > settings.iters:
+    base = BaseMeasure.of(corpus, settings, prior) if prior else checkpoint and checkpoint.prior
+    if (base.digest() if base else None) != record.prior_digest:
+        _refuse(folder, ["the prior is not the same"])
+    if checkpoint and len(checkpoint.snapshots) != settings.chains:
+        raise InputError(f"{folder.checkpoint} is another run's. {folder.remedy()}")
+    if checkpoint and (done := checkpoint.snapshots[0].iteration) > settings.iters:
         raise InputError(
             f"{folder.path} is already at iteration {done}: give {option('iters', done)} or more"
         )

@@ -15,14 +15,17 @@ from scfg_sampler.corpus.alignment.aligner import OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.store import save_corpus
 from scfg_sampler.folders.run import RunFolder
-from scfg_sampler.grammar.average import grammar_of
-from scfg_sampler.grammar.cdec import write_cdec
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import save_grammar
 from scfg_sampler.pipeline.corpus_files import CorpusFiles, OnNotice
-from scfg_sampler.pipeline.run.job import Callback, Root, run_job, share_out
+from scfg_sampler.pipeline.run.checkpoint import Checkpoint
+from scfg_sampler.pipeline.run.job import run_job, share_out
 from scfg_sampler.pipeline.run.opening import corpus_to_resume, resume_run
-from scfg_sampler.report.convergence import plot_convergence
+from scfg_sampler.pipeline.run.root import Callback, Root
+from scfg_sampler.posterior.posterior import Posterior
+from scfg_sampler.report.convergence import plot_runs
+from scfg_sampler.report.traces import CorpusIdentity, Trace, columns_of, run_traces
+from scfg_sampler.sampling.prior import BaseMeasure, Prior
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.settings import Settings
@@ -36,10 +39,13 @@ class Run:
     trace: list[TraceRow] = field(repr=False)
     folder: Path | None
     derivations: Sample = field(repr=False)
-    """Those of the last iteration."""
+    """Those of the last iteration. Like `trace`, they are the first chain's."""
+    posterior: Posterior = field(repr=False)
+    traces: list[Trace] = field(repr=False)
+    """Of each chain, as `plot_runs` and `diagnose` read them."""
 
     def _repr_html_(self) -> str:
-        return self.grammar._repr_html_()
+        return (self.posterior.rules if self.posterior.n_samples else self.grammar)._repr_html_()
 
 
 @takes(Settings)
@@ -50,6 +56,7 @@ def sample(
     resume: bool = False,
     overwrite: bool = False,
     checkpoint_every: float | None = None,
+    prior: Prior | None = None,
     ranks: Ranks | None = None,
     on_iteration: Callback | None = None,
     on_notice: OnNotice = lambda message: None,
@@ -62,8 +69,8 @@ def sample(
     or `overwrite` it. SIGINT, SIGTERM or SIGUSR1 then saves a checkpoint and raises
     `KeyboardInterrupt`.
 
-    `on_iteration(chain, row)` is called for the first state and each later one. With the `ranks`
-    of `launched_ranks`, the run is parallel and approximate.
+    `on_iteration(chain, row)` is called for each state of the first chain, from its start. With the
+    `ranks` of `launched_ranks`, the run is parallel and approximate.
     """
     if not isinstance(corpus, Corpus):
         raise InputError(f"sample takes a corpus with links, not {corpus!r}. Read or align one.")
@@ -77,33 +84,46 @@ def sample(
 
     with home.writing(resume, overwrite) if home else nullcontext() as folder:
         if folder and resume and folder.exists():
-            settings, checkpoint = resume_run(folder, corpus, given)
+            settings, checkpoint = resume_run(folder, corpus, given, prior)
             most_ranks = max(n_ranks, folder.read_record().n_ranks)
         assert settings is not None
         for note in settings.approximations(n_ranks):
             on_notice(f"Note: {note}.")
+        kept = checkpoint or _beginning(corpus, settings, prior)
         if folder:
-            folder.describe(corpus, settings, most_ranks)
+            folder.describe(corpus, settings, most_ranks, kept.prior)
             if not folder.corpus.exists():
                 save_corpus(corpus, folder.corpus)
-        root = Root(checkpoint.trace if checkpoint else [], folder, checkpoint_every, on_iteration)
+        root = Root(kept, folder, checkpoint_every, on_iteration)
         with ranks.team(n_ranks, run_job) as team:
-            # Handed over, so that the checkpoint's counts are freed before the sweeps.
-            shares = [share_out(corpus, settings, checkpoint, n_ranks, bool(folder))]
-            del checkpoint
-            ending = run_job(team, shares.pop(), root)
+            ending = run_job(
+                team, corpus, share_out(corpus, settings, kept, n_ranks, bool(folder)), root
+            )
         if isinstance(ending, int):
             assert home and folder
-            raise Stopped(_how_to_go_on(root.trace[-1].iteration, home, folder), ending)
-        grammar = grammar_of(ending.counts, corpus, ending.n_samples, settings)
+            raise Stopped(_how_to_go_on(kept.traces[0][-1].iteration, home, folder), ending)
+        grammar = ending.grammar
+        identity = CorpusIdentity.of(corpus.digest(), len(corpus), corpus.inputs)
+        tables = list(map(columns_of, kept.traces))
+        name = str(home.path) if home else f"seed {settings.seed}"
+        traces = run_traces(
+            name, tables, settings, most_ranks, kept.prior and kept.prior.digest(), identity
+        )
         if folder:
-            write_cdec(grammar, folder.grammar)
             save_grammar(grammar, folder.exact_grammar)
             title = f"{settings.schedule} schedule, {settings.model} model, {len(corpus):,} pairs"
-            plot_convergence(root.trace, title, folder.plot)
-            folder.describe(corpus, settings, most_ranks, len(grammar))
-    last = Sample(corpus, ending.snapshot, settings.max_span)
-    return Run(settings, grammar, root.trace, home.path if home else None, last)
+            plot_runs(traces, folder.plot, title=title, format="png")
+            folder.describe(corpus, settings, most_ranks, kept.prior, len(grammar))
+    last = Sample(corpus, ending.snapshots[0], settings.max_span)
+    posterior = Posterior(corpus, settings, ending.snapshots, kept.histories)
+    path = home.path if home else None
+    return Run(settings, grammar, kept.traces[0], path, last, posterior, traces)
+
+
+def _beginning(corpus: Corpus, settings: Settings, prior: Prior | None) -> Checkpoint:
+    chains = range(settings.chains)
+    base = None if prior is None else BaseMeasure.of(corpus, settings, prior)
+    return Checkpoint([], [{} for _ in chains], [[] for _ in chains], [], base)
 
 
 def corpus_for_run(

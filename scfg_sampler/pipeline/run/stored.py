@@ -5,7 +5,8 @@ from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.store import open_grammar
-from scfg_sampler.pipeline.run.checkpoint import load_checkpoint, load_snapshot
+from scfg_sampler.pipeline.run.checkpoint import Checkpoint, load_checkpoint
+from scfg_sampler.posterior.posterior import Posterior
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.sampling.snapshot import Snapshot
@@ -13,17 +14,23 @@ from scfg_sampler.storage.archives import damage_as_input_error
 
 
 def stored_sample(run: RunFolder) -> Sample:
-    """The derivations at the run's checkpoint."""
-    _require_checkpoint(run)
-    return _sample_of(run, load_snapshot(run.checkpoint))
+    """The first chain's derivations at the run's checkpoint."""
+    return _sample_of(run, _checkpoint(run).snapshots[0])
 
 
 def stored_chain(run: RunFolder) -> Chain:
-    """A chain that goes on from the run's checkpoint."""
-    _require_checkpoint(run)
-    corpus, settings = run.read_corpus(), run.read_record().settings
+    """One that goes on from the first chain's checkpoint."""
+    kept, corpus, settings = _checkpoint(run), run.read_corpus(), run.read_record().settings
     with damage_as_input_error(run.checkpoint, run.remedy()):
-        return Chain(corpus, settings, load_snapshot(run.checkpoint))
+        return Chain(corpus, settings.of_chain(0), kept.snapshots[0], prior=kept.prior)
+
+
+def stored_posterior(run: RunFolder, burn_in: int | None = None) -> Posterior:
+    kept, settings = _checkpoint(run), run.read_record().settings
+    if burn_in is not None:
+        settings = settings.amended({"burn_in": burn_in})
+    corpus = _sample_of(run, kept.snapshots[0]).corpus
+    return Posterior(corpus, settings, kept.snapshots, kept.histories)
 
 
 def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
@@ -31,15 +38,17 @@ def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
     record = run.read_record()
     if max_rules is None and record.is_finished and run.exact_grammar.exists():
         return open_grammar(run.exact_grammar)
-    _require_checkpoint(run)
-    snapshot, tables, _ = load_checkpoint(run.checkpoint)
-    sample = _sample_of(run, snapshot)
-    corpus, average = sample.corpus, Average(sample.corpus, record.settings)
+    snapshots, histories, _, tables, _ = _checkpoint(run, with_tables=True)
+    corpus, n_samples = run.read_corpus(), 0
+    average = Average(corpus, record.settings)
     with damage_as_input_error(run.checkpoint, run.remedy()):
         while tables:
             average.counts.update(tables.pop())
-    n_samples = average.close(sample.nodes, sample.iteration)
-    del sample
+        for chain, (snapshot, history) in enumerate(zip(snapshots, histories, strict=True)):
+            present = snapshot.restore(corpus, record.settings.max_span)
+            average.catch_up(history, present, chain)
+            n_samples += average.close(present, snapshot.iteration, chain)
+            del present
     return grammar_of(average.counts, corpus, n_samples, record.settings, max_rules)
 
 
@@ -51,10 +60,10 @@ def _sample_of(run: RunFolder, snapshot: Snapshot) -> Sample:
     return sample
 
 
-def _require_checkpoint(run: RunFolder) -> None:
+def _checkpoint(run: RunFolder, with_tables: bool = False) -> Checkpoint:
     is_finished = run.read_record().is_finished
     if run.checkpoint.exists():
-        return
+        return load_checkpoint(run.checkpoint, with_tables)
     if is_finished:
         raise InputError(f"{run.checkpoint} is gone, and this needs it. Put it back.")
     raise InputError(

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, Self
+from typing import Self
 
 from scfg_sampler.text.raw.boundaries import find_abbreviations, later_sentences
 from scfg_sampler.text.raw.casing import (
@@ -46,9 +46,6 @@ class RawSide(Side):
     forms: str = ""
     """Its words, the usual form of each first. Like the abbreviations, parted by spaces."""
     pieces: str | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), astuple(self)  # without what it has remembered
 
     @classmethod
     def fit(

@@ -1,0 +1,1 @@
+"""What the states after burn-in say of rules and sentences."""

@@ -1,0 +1,3 @@
+from scfg_sampler.base.arrays import Flags, Floats, Integers
+
+def choose_spans(keys: Integers, probabilities: Floats, lengths: Integers) -> Flags: ...
