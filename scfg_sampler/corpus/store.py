@@ -16,6 +16,7 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
     save_arrays(
         path,
         _VERSION,
+        corpus.n_words > 1_000_000,
         source=corpus.source,
         target=corpus.target,
         links=corpus.links,

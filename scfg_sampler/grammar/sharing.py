@@ -30,7 +30,9 @@ def own_stretch(counts: RuleCounts, ranks: Ranks) -> CountTable:
 
 def _exchanged(table: CountTable, ranks: Ranks) -> list[CountTable]:
     keys = _beginnings(table.sources)[table.entries[:, 0]]
-    sample = np.sort(np.concatenate(ranks.all_gather(keys[:: len(keys) // _QUANTILES + 1])))
+    sample = np.concatenate(ranks.all_gather(keys[:: len(keys) // _QUANTILES + 1]))
+    # A source that begins with a nonterminal takes about twice as long to recount.
+    sample = np.sort(np.repeat(sample, 1 + (sample >> 42 == 1)))
     bounds = np.append(sample, 0)[np.arange(1, ranks.size) * len(sample) // ranks.size]
     parts = _by_owner(np.searchsorted(bounds, keys), ranks)
     del keys

@@ -1,4 +1,4 @@
-"""How soon each schedule reaches the likelihood that `token` has after 100 sweeps."""
+"""How soon one schedule reaches the likelihood that another has after 100 sweeps."""
 
 import argparse
 import statistics
@@ -24,7 +24,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--corpora", nargs="+", default=["multi30k-de-en", "tanaka-ja-en", "comtrans-de-en"])
-    add("--schedule", default="type")
+    add("--schedule", default="mixed")
+    add("--against", default="type")
     add("--anneal", default=Settings.anneal)
     add("--seeds", type=int, default=3)
     add_data_argument(parser)
@@ -33,7 +34,7 @@ def main() -> None:
         corpus, rows = read_corpus(*training_files(arguments.data, name)), []
         for seed in range(arguments.seeds):
             common = {"seed": seed, "anneal": arguments.anneal}
-            _, budget, goal = climb(corpus, Settings(schedule="token", **common), 0)
+            _, budget, goal = climb(corpus, Settings(schedule=arguments.against, **common), 0)
             ours = Settings(schedule=arguments.schedule, **common)
             sweeps, seconds, reached = climb(corpus, ours, goal)
             rows.append(
@@ -41,8 +42,8 @@ def main() -> None:
             )
         goal, budget, sweeps, ratio = map(statistics.median, zip(*rows, strict=True))
         print(
-            f"{name}: token reaches {goal:,.0f} in {budget:.1f} CPU s; {arguments.schedule} needs "
-            f"{sweeps} sweeps and {ratio:.2f} of that time (medians)",
+            f"{name}: {arguments.against} reaches {goal:,.0f} in {budget:.1f} CPU s; "
+            f"{arguments.schedule} needs {sweeps} sweeps and {ratio:.2f} of that time (medians)",
             flush=True,
         )
 

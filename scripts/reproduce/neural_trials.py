@@ -11,7 +11,7 @@ from pathlib import Path
 
 import scfg_sampler as scfg
 from scfg_sampler.storage.outputs import write_lines
-from scfg_sampler.trees.consensus import trees_for
+from scfg_sampler.trees.consensus import TREES, trees_for
 from scfg_sampler.trees.splitting import SPLITS
 from scripts.corpora import evaluation_files, training_files
 from scripts.reproduce.treebank_source import machine_translation
@@ -75,8 +75,13 @@ class Bench:
         def run() -> dict:
             print(f"sampling {folder}", file=sys.stderr)
             scfg.sample(self._joined_corpus, out=folder, resume=True, seed=seed, rules="plain")
-            trees, _ = trees_for(self.gold, scfg.run_trees(folder))
-            return {"trees": self._scores({f"{MACHINE_TRANSLATION}|-|majority": trees})}
+            systems = {
+                f"{MACHINE_TRANSLATION}|-|{tree}": trees_for(
+                    self.gold, scfg.run_trees(folder, tree=tree)
+                )[0]
+                for tree in TREES
+            }
+            return {"trees": self._scores(systems)}
 
         return _kept(folder / "results.json", run)
 

@@ -29,7 +29,7 @@ class Checkpoint(NamedTuple):
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     snapshots, histories, traces, tables, prior = checkpoint
-    with saving_arrays(path, RunFolder.version) as save:
+    with saving_arrays(path, RunFolder.version, is_packed=True) as save:
 
         def save_as(prefix: str, items: dict[str, Any]) -> None:
             save(**{prefix + name: item for name, item in items.items()})
