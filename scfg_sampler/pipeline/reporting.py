@@ -11,7 +11,7 @@ from scfg_sampler.folders.experiment import ExperimentFolder
 from scfg_sampler.folders.folder import protected_files, require_kind
 from scfg_sampler.folders.run import RunFolder, RunRecord
 from scfg_sampler.pipeline.run.stored import stored_sample
-from scfg_sampler.pipeline.viewing import counted_grammar, run_grammar
+from scfg_sampler.pipeline.viewing import counted_grammar
 from scfg_sampler.report.labels import shared_title
 from scfg_sampler.report.page import Page, System
 from scfg_sampler.report.traces import read_trace
@@ -48,8 +48,9 @@ def write_report(
 def _run_page(run: RunFolder, n_bytes: int) -> Page:
     sample, trace, record = stored_sample(run), read_trace(run.path), run.read_record()
     name, iters = record.settings.schedule, record.settings.iters
-    system = System.of(name, counted_grammar(run.path)[0], sample, sample.corpus.steps, n_bytes)
-    notes = _approximations([record])
+    grammar, on_counts = counted_grammar(run.path)
+    system = System.of(name, grammar, sample, sample.corpus.steps, n_bytes)
+    notes = [*_approximations([record]), on_counts]
     if sample.iteration < iters:
         notes.append(f"Not finished: the rules are those of sweep {sample.iteration} of {iters}.")
     figures = {
@@ -71,18 +72,14 @@ def _run_page(run: RunFolder, n_bytes: int) -> Page:
 def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
     summary, runs, folder = experiment.read_summary(), experiment.runs(), experiment.path
     share = n_bytes // (len(summary.results) + len(runs))
-    systems = [
-        System.of(
-            name,
-            counted_grammar(folder, name)[0],
-            stored_sample(runs[name]),
-            summary.steps,
-            2 * share,
+    systems, notes = [], _approximations(run.read_record() for run in runs.values())
+    for name in summary.results:
+        grammar, on_counts = counted_grammar(folder, name)
+        sample = stored_sample(runs[name]) if name in runs else None
+        systems.append(
+            System.of(name, grammar, sample, summary.steps, share * (1 + (name in runs)))
         )
-        if name in runs
-        else System.of(name, run_grammar(folder, system=name), None, summary.steps, share)
-        for name in summary.results
-    ]
+        notes += [f"{name}: {on_counts}"] if on_counts else []
     part = "dev" if summary.best.test_bleu is None else "test"
     figures = {
         "sentence pairs": f"{summary.n_training_pairs:,}",
@@ -98,7 +95,7 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
         folder.resolve().name,
         f"An experiment: {', '.join(summary.results)}",
         figures,
-        _approximations(run.read_record() for run in runs.values()),
+        notes,
         systems,
         {name: read_trace(run.path) for name, run in runs.items()},
         [result._asdict() for result in (*summary.results.values(), summary.copying) if result],

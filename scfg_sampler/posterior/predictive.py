@@ -7,9 +7,9 @@ then the target's words before, between and after them.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from math import inf, lgamma, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,15 +18,21 @@ from scfg_sampler.base.arrays import Floats
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.corpus.corpus import Corpus, SentencePair, check_corpus
 from scfg_sampler.forest.forest import Forests
-from scfg_sampler.forest.nodes import Hyperedge, Node, Symbol
+from scfg_sampler.forest.nodes import Node, Symbol
 from scfg_sampler.grammar.grammar import Grammar
 
 MAX_SOURCE_WORDS = 40
 _WORD, _NONTERMINAL, _END = log(1 / 2), log(1 / 4), log(1 / 4)
 """What comes next in a source. A run of target words goes on or ends by a fair coin."""
 _COIN = log(1 / 2)
-_HOLE, _RULES = 0, 1
-"""Keys of the trie of source sides, beside the words."""
+_HOLE = 0
+"""Stands for any nonterminal in the trie of source sides."""
+
+Runs = tuple[tuple[int, int, tuple[int, ...]], ...]
+"""Where holes lie in the target: for each run of them, its start, its end and their numbers."""
+Matches = dict[tuple[int, Runs], float]
+"""By place in the trie and by holes, the log of the summed weight of those holes. Matches that
+differ only within a run are one, or rules of many nonterminals would take exponential time."""
 
 
 class HeldOut(NamedTuple):
@@ -49,13 +55,16 @@ class Predictive:
         in_use = rules.feature("probability").astype(np.float64)
         total = rules.counts.sum() + alpha
         self._log_new = log((alpha + discount * in_use.sum()) / total)
-        self._trie: dict[Any, Any] = {}
+        self._trie: list[dict[str | int, int]] = [{}]
+        self._targets: dict[int, dict[tuple[Symbol, ...], float]] = defaultdict(dict)
         logs = np.log((rules.counts - discount * in_use) / total).tolist()
         for rule, value in zip(rules, logs, strict=True):
-            branch = self._trie
+            at = 0
             for symbol in rule.source:
-                branch = branch.setdefault(symbol if isinstance(symbol, str) else _HOLE, {})
-            branch.setdefault(_RULES, {})[rule.target] = value
+                key = symbol if isinstance(symbol, str) else _HOLE
+                if (at := self._trie[at].setdefault(key, len(self._trie))) == len(self._trie):
+                    self._trie.append({})
+            self._targets[at][rule.target] = value
         self._unigrams = (
             _unigrams(corpus.source, corpus.source_words),
             _unigrams(corpus.target, corpus.target_words),
@@ -93,46 +102,60 @@ class Predictive:
         for start in sorted(starting, reverse=True):
             # By position, and by the number of holes before it: their sum, relative to new words.
             fills = {start: np.r_[0, np.full(n_words, -inf)]}
-            # By position: the rules' sources that have been matched so far, with their holes.
-            matches: list[tuple[dict[Any, Any], tuple[Node, ...]]] = [(self._trie, ())]
-            reached = {start: matches}
+            reached: dict[int, Matches] = {start: {(0, ()): 0.0}}
             for end in range(start + 1, max(starting[start]) + 1):
                 fill, word = fills[end - 1].copy(), pair.source[end - 1]
-                matches = [(at[word], holes) for at, holes in reached[end - 1] if word in at]
+                matches = {
+                    (self._trie[at][word], runs): weight
+                    for (at, runs), weight in reached[end - 1].items()
+                    if word in self._trie[at]
+                }
                 # The widest comes last, as it needs all the others.
                 for node in sorted(ending[end], reverse=True):
                     if node.source_start < start:
                         break
                     if node.source_start == start:
                         new = np.logaddexp.reduce(fill + shapes) + _END + _COIN + as_new(node)
-                        known = _known(pair, node, matches, inside)
+                        known = self._known(pair.target, node, matches)
                         inside[node] = float(np.logaddexp.reduce([new + self._log_new, *known]))
                     gain = inside[node] - as_new(node)
                     fill[1:] = np.logaddexp(fill[1:], fills[node.source_start][:-1] + gain)
-                    matches += [
-                        (at[_HOLE], (*holes, node))
-                        for at, holes in reached[node.source_start]
-                        if _HOLE in at
-                    ]
+                    self._add_hole(reached[node.source_start], node, inside[node], matches)
                 fills[end], reached[end] = fill, matches
         root = max(nodes, key=lambda node: node.source_end - node.source_start)
         # The words outside the root are four more runs.
         return float(inside[root] + source[-1] + target[-1] - as_new(root) + 4 * _COIN)
 
+    def _add_hole(self, before: Matches, hole: Node, weight: float, after: Matches) -> None:
+        for (at, runs), so_far in before.items():
+            if _HOLE in self._trie[at]:
+                key, total = (self._trie[at][_HOLE], _with_hole(runs, hole)), so_far + weight
+                after[key] = float(np.logaddexp(after[key], total)) if key in after else total
 
-def _known(
-    pair: SentencePair,
-    node: Node,
-    matches: Sequence[tuple[dict[Any, Any], tuple[Node, ...]]],
-    inside: dict[Node, float],
-) -> list[float]:
-    """The log weight of each way to derive `node` that begins with a rule in use."""
-    found = []
-    for branch, holes in matches:
-        targets: dict[tuple[Symbol, ...], float] = branch.get(_RULES, {})
-        if targets and (target := Hyperedge(node, holes).symbols(pair, "target")) in targets:
-            found.append(targets[target] + sum(map(inside.__getitem__, holes)))
-    return found
+    def _known(self, words: list[str], node: Node, matches: Matches) -> Iterator[float]:
+        """The log weights of the ways to derive `node` that begin with a rule in use."""
+        for (at, runs), weight in matches.items():
+            if targets := self._targets.get(at):
+                target: list[Symbol] = []
+                position = node.target_start
+                for start, end, numbers in runs:
+                    target += (*words[position:start], *numbers)
+                    position = end
+                yield weight + targets.get((*target, *words[position : node.target_end]), -inf)
+
+
+def _with_hole(runs: Runs, hole: Node) -> Runs:
+    start, end = hole.target_start, hole.target_end
+    numbers: tuple[int, ...] = (1 + sum(len(run[2]) for run in runs),)
+    others = []
+    for run in runs:
+        if run[1] == start:
+            start, numbers = run[0], run[2] + numbers
+        elif run[0] == end:
+            end, numbers = run[1], numbers + run[2]
+        else:
+            others.append(run)
+    return tuple(sorted([*others, (start, end, numbers)]))
 
 
 def _unigrams(rows: Sequences, words: list[str]) -> dict[str, float]:

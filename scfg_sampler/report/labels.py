@@ -7,7 +7,7 @@ from pathlib import PurePath
 from scfg_sampler.report.traces import CorpusIdentity, Trace
 
 # The settings that define the likelihood of a state. The others only choose among states.
-_OF_THE_MODEL = ("model", "alpha", "discount", "gamma", "infer")
+_OF_THE_MODEL = ("model", "alpha", "discount", "gamma", "infer", "prior")
 
 
 def run_labels(traces: Sequence[Trace]) -> list[str]:

@@ -18,7 +18,7 @@ class Settings(Options):
     """The options of the sampler."""
 
     schedule: str = declare(
-        "type", "the moves of a sweep; type-one-stage is not exact", choices=SCHEDULES
+        "mixed", "the moves of a sweep; type-one-stage is not exact", choices=SCHEDULES
     )
     model: str = declare("lexical", "the prior over rules; pyp is approximate", choices=MODELS)
     iters: int = declare(100, "the number of sweeps", within=(0, _MANY))

@@ -96,7 +96,7 @@ function showRule(rule) {
   detail.scrollTop = 0;
   if (!rule) return detail.replaceChildren();
   const isCut = system.rules.length < system.nRules;
-  const counted = system.nPairs ? "expected uses in the corpus" : "extractions from the corpus";
+  const counted = system.nPairs ? "uses in the corpus" : "extractions from the corpus";
   const count =
     rule.count === undefined
       ? `It was sampled, but is not ${isCut ? "among the rules on this page" : "in the grammar"}.`
