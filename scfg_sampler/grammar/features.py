@@ -1,6 +1,7 @@
 """From rule counts to a grammar: one set of links for each rule, and its features."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.arrays import Floats, Ids, Integers
@@ -48,6 +49,17 @@ def score_rules(
     features[7] = source_totals <= n_samples
     if occurrences is not None:
         features[8] = np.log10(occurrences[entries[:, 0]] * n_samples / counts)
+    return rules_of_table(table, corpus, entries, counts / n_samples, names, features)
+
+
+def rules_of_table(
+    table: CountTable,
+    corpus: Corpus,
+    entries: Ids,
+    counts: Floats,
+    names: tuple[str, ...],
+    features: NDArray[np.float32],
+) -> Grammar:
     return Grammar(
         corpus.source_words,
         corpus.target_words,
@@ -55,7 +67,7 @@ def score_rules(
         table.targets,
         table.links,
         entries,
-        counts / n_samples,
+        counts,
         names,
         features,
         ("X",),

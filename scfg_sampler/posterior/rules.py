@@ -10,7 +10,7 @@ from scfg_sampler.base.arrays import Ids
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.grammar._rule_counts import FragmentReader, RuleCounts
 from scfg_sampler.grammar._sample import count_sample
-from scfg_sampler.grammar.features import merge_links
+from scfg_sampler.grammar.features import merge_links, rules_of_table
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.sampling._derivations import Derivations
 from scfg_sampler.text.options import MAX_WORDS
@@ -21,7 +21,7 @@ def rule_moments(corpus: Corpus, samples: Iterable[tuple[Derivations, int]]) -> 
     counts, rules = RuleCounts(), Interner()
     reader = FragmentReader(corpus, counts)
 
-    def rules_of(entries: Ids) -> Ids:
+    def ids_of(entries: Ids) -> Ids:
         sides = entries[:, :2].ravel()
         return rules.intern_rows(Sequences(sides, np.arange(0, len(sides) + 1, 2)))
 
@@ -31,24 +31,13 @@ def rule_moments(corpus: Corpus, samples: Iterable[tuple[Derivations, int]]) -> 
     for derivations, n_draws in samples:
         count_sample(derivations, reader, MAX_WORDS + 1, None)
         entries, so_far = counts.totals()
-        rule_by_entry = np.concatenate([rule_by_entry, rules_of(entries[len(before) :])])
+        rule_by_entry = np.concatenate([rule_by_entry, ids_of(entries[len(before) :])])
         uses = np.bincount(rule_by_entry, so_far - np.pad(before, (0, len(so_far) - len(before))))
         sums = np.pad(sums, ((0, 0), (0, len(uses) - sums.shape[1])))
         sums += n_draws * np.array([uses, uses**2, uses > 0], np.float64)
         before, total = so_far, total + n_draws
     table = counts.drain()
     entries, _ = merge_links(table)
-    mean, square, probability = sums[:, rules_of(entries)] / total
-    return Grammar(
-        corpus.source_words,
-        corpus.target_words,
-        table.sources,
-        table.targets,
-        table.links,
-        entries,
-        mean,
-        ("std", "probability"),
-        np.array([np.sqrt(np.maximum(square - mean**2, 0)), probability], np.float32),
-        ("X",),
-        np.zeros(len(entries), np.int32),
-    )
+    mean, square, probability = sums[:, ids_of(entries)] / total
+    features = np.array([np.sqrt(np.maximum(square - mean**2, 0)), probability], np.float32)
+    return rules_of_table(table, corpus, entries, mean, ("std", "probability"), features)

@@ -24,7 +24,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus = read_corpus(*training_files(arguments.data, arguments.corpus))
     for model in arguments.models:
-        chain = Chain(corpus, Settings(model=model))
+        chain = Chain(corpus, Settings(schedule="type", model=model))
         for _ in range(arguments.burn_in):
             chain.sweep()
         block, token = (

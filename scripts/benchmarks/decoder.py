@@ -18,11 +18,15 @@ from scripts.processes import Usage, measure, scfg
 
 # The corpus, the grammar, and how many dev sentences cdec is given.
 CASES = {
-    "short-sampled": ("multi30k-de-en", lambda corpus: sample(corpus, iters=30).grammar, 100),
+    "short-sampled": (
+        "multi30k-de-en",
+        lambda corpus: sample(corpus, schedule="type", iters=30).grammar,
+        100,
+    ),
     "short-hiero": ("multi30k-de-en", partial(extract_hiero, preset="tight"), 30),
     "long-sampled": (
         "kyoto-ja-en",
-        lambda corpus: sample(corpus, iters=10, rules="plain").grammar,
+        lambda corpus: sample(corpus, schedule="type", iters=10, rules="plain").grammar,
         10,
     ),
 }

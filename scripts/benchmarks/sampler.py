@@ -45,7 +45,9 @@ def others(arguments: argparse.Namespace, scratch: Path) -> None:
 
 def kyoto(arguments: argparse.Namespace, scratch: Path) -> None:
     for name in (MULTI30K, KYOTO):
-        seconds = whole_command(name, scratch, *corpus_options(arguments.data, name))[-1, 4]
+        seconds = whole_command(
+            name, scratch, *corpus_options(arguments.data, name), "--schedule=type"
+        )[-1, 4]
         corpus = read_corpus(*training_files(arguments.data, name))
         start = time.process_time()
         Forests(corpus)
@@ -69,7 +71,9 @@ def peer(arguments: argparse.Namespace, scratch: Path) -> None:
     for max_span in (7, 1000):
         times = []
         for seed in range(5):
-            chain = Chain(corpus, Settings(model="dp", max_span=max_span, seed=seed))
+            chain = Chain(
+                corpus, Settings(schedule="type", model="dp", max_span=max_span, seed=seed)
+            )
             start = time.thread_time()
             for _ in range(30):
                 chain.sweep()

@@ -74,7 +74,14 @@ class Bench:
 
         def run() -> dict:
             print(f"sampling {folder}", file=sys.stderr)
-            scfg.sample(self._joined_corpus, out=folder, resume=True, seed=seed, rules="plain")
+            scfg.sample(
+                self._joined_corpus,
+                out=folder,
+                resume=True,
+                seed=seed,
+                schedule="type",
+                rules="plain",
+            )
             systems = {
                 f"{MACHINE_TRANSLATION}|-|{tree}": trees_for(
                     self.gold, scfg.run_trees(folder, tree=tree)

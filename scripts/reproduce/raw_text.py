@@ -34,7 +34,7 @@ def trial(task: str, arguments: argparse.Namespace) -> list[float]:
     command = scfg("train", "--source", source, "--target", target, "--out", out, *sets)
     usage = measure([*command, "--threads=1"], stdout=subprocess.DEVNULL)
     summary, steps = ExperimentFolder(out).read_summary(), load_model(out).steps
-    sources, texts = map(read_sentences, (files["test"][0], out / "type" / "test.txt"))
+    sources, texts = map(read_sentences, (files["test"][0], out / summary.best.system / "test.txt"))
     wanted = [Counter(ITEMS.findall(steps.source.unnumbered(line))) for line in sources]
     lost = (
         text.count(item) < n for text, w in zip(texts, wanted, strict=True) for item, n in w.items()

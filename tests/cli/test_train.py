@@ -89,17 +89,17 @@ def decoder(home):
 
 def test_the_table_has_sacrebleus_scores_of_the_real_output_and_of_copying():
     assert main(["translate", "m", "--input", "test.es", "--out", "test.out"]) == 0
-    for system, file in (("type", "test.out"), ("copy", "test.es")):
+    for system, file in (("mixed", "test.out"), ("copy", "test.es")):
         command = ["test.en", "-i", file, "-m", "bleu", "chrf", "-b", "-w", "2"]
         scores = json.loads(run(sys.executable, "-m", "sacrebleu", *command).stdout)
         assert [float(table("m")[system][f"test_{name}"]) for name in ("bleu", "chrf")] == scores
-    assert float(table("m")["type"]["test_bleu"]) > 70
+    assert float(table("m")["mixed"]["test_bleu"]) > 70
 
 
 def test_a_held_out_dev_set_is_tuned_on_unseen_and_then_learned_from():
     dev = set(scfg.read_sentences("m/held-out/dev.source"))
     lines = {n for n, (source, _) in enumerate(PAIRS, 2) if source in dev}
-    tuned, final = (scfg.run_derivations(f"{m}/type/run").corpus for m in ("m/without-dev", "m"))
+    tuned, final = (scfg.run_derivations(f"{m}/mixed/run").corpus for m in ("m/without-dev", "m"))
     assert lines
     assert lines.isdisjoint(tuned.line_numbers.tolist())
     assert final.line_numbers.tolist() == list(range(2, len(PAIRS) + 2))
@@ -204,7 +204,7 @@ def test_the_report_shows_and_finds_them_so_too(tmp_path):
 def test_with_no_input_it_trains_on_the_demo_and_holds_out_no_test_set(capsys):
     assert main(["train", "--out", "demo", *QUICK]) == 0
     assert "test_bleu" not in capsys.readouterr().out
-    assert table("demo")["type"]["test_bleu"] == "NA"
+    assert table("demo")["mixed"]["test_bleu"] == "NA"
     assert len(scfg.run_derivations("demo")) == 1000
     assert main(["report", "demo"]) == main(["train", "--out", "demo", *QUICK]) == 0
     assert "started" not in capsys.readouterr().err

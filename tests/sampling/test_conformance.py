@@ -42,7 +42,7 @@ def total_variation(name, schedule):
 
 
 @pytest.mark.parametrize("name", LAWS)
-@pytest.mark.parametrize("schedule", ["token", "type", "block"])
+@pytest.mark.parametrize("schedule", ["token", "type", "block", "mixed"])
 def test_posterior_laws(schedule, name):
     assert total_variation(name, schedule) < (0.01 if name == "one-pair" else 0.04)
 

@@ -92,7 +92,7 @@ def test_moves_that_are_skipped_under_wide_nodes(schedule, model, monkeypatch):
 
 
 def test_pyp_is_exact_while_its_tables_are_fixed():
-    corpus, settings = random_case(2)[0], Settings(model="pyp")
+    corpus, settings = random_case(2)[0], Settings(schedule="type", model="pyp")
     chain, visits, bits = Chain(corpus, settings), Counter(), np.random.SFC64(0)
     tables = NaiveModel(corpus, settings).tables(chain_rules(chain))
     for _ in range(N_VISITS):
@@ -134,7 +134,7 @@ def test_dropped_binomial_coefficient_fails(model, without_binomial, monkeypatch
     *others, type_move = moves_of("type", model, 1)
     moves = (*others, getattr(without_binomial, type_move.__name__))
     monkeypatch.setitem(SCHEDULES["type"], model, moves)
-    assert chain_distance(COUPLED, Settings(model=model)) > 2 * TOLERANCE
+    assert chain_distance(COUPLED, Settings(schedule="type", model=model)) > 2 * TOLERANCE
 
 
 ROWS = {

@@ -40,7 +40,7 @@ def test_a_softened_chain_reaches_the_softened_target(schedule):
 @pytest.mark.parametrize("seed", [1, 3, 5])
 def test_type_moves_at_a_third_of_the_sites(seed):
     corpus, settings = random_case(seed)
-    chain = Chain(corpus, settings)
+    chain = Chain(corpus, settings, schedule="type")
     chain.moves[-1].share = 1 / 3
     assert distance(log_likelihoods(corpus, settings), visits(chain, 32)) < TOLERANCE
 

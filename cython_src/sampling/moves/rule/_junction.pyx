@@ -150,7 +150,7 @@ cdef void describe_side(Junction* junction, State state, int side, Rule* rule, b
 
 
 cdef int _middle_holes(Junction* junction, int cuts, Span* holes) noexcept nogil:
-    cdef int side, n = 0 if cuts & 1 << ABOVE else _append(holes, 0, junction, 0, junction.bounds[0])
+    cdef int side, n = _append(holes, 0, junction, 0, junction.bounds[0] * (~cuts >> ABOVE & 1))
     for side in range(LEFT, RIGHT + 1):
         if cuts >> side & 1:
             holes[n] = junction.spans[side]

@@ -1,8 +1,8 @@
 """The rule move: a rule gains or loses a nonterminal or a word at its edge, in all its uses.
 
-A type move changes only the sites whose neighbours and bracketing are the same. So it seldom reaches
-every use of a rule, and one that is left keeps the rule, and its charge, alive. Here each site has
-its own neighbours, whose cuts are drawn too, and the long rule's bracketing is summed out.
+A type move changes only the sites whose neighbours and bracketing are the same. So it seldom
+reaches every use of a rule, and one that is left keeps the rule, and its charge, alive. Here each
+site has its own neighbours, whose cuts are drawn too, and the long rule's bracketing is summed out.
 """
 
 cimport cython
@@ -17,7 +17,7 @@ from scfg_sampler.sampling._state cimport State
 from scfg_sampler.sampling.models._model cimport Rules, log_of
 from scfg_sampler.sampling.moves._move cimport Move
 from scfg_sampler.sampling.moves.rule._junction cimport (
-    ABOVE, ALL_CUT, LEFT, RIGHT, Growth, Junction, describe_middle, describe_side, install,
+    ABOVE, ALL_CUT, Growth, Junction, describe_middle, describe_side, install,
     read_long, read_short,
 )
 from scfg_sampler.sampling.moves.rule._row cimport count_bracketings
@@ -55,8 +55,8 @@ cdef class RuleMove(Move):
     cdef vector[double] sums
     cdef double log_g[MAX_SITES + 1]
     cdef Pattern pattern
-    cdef double budget
-    cdef int least
+    cdef double budget  # with k uses of the two rules, it goes on with probability budget / k
+    cdef int least  # of the sites; cheaper moves can deal with fewer
 
     uses_root_index = True
 
@@ -156,7 +156,7 @@ cdef class RuleMove(Move):
             if self.sites[i].new_cuts == self.sites[i].junction.cuts:
                 continue
             if is_accepted:
-                self.install(&self.sites[i])
+                self.take(&self.sites[i])
             else:
                 self.count(&self.sites[i], self.sites[i].new_cuts, -1)
                 self.count(&self.sites[i], self.sites[i].junction.cuts, 1)
@@ -299,7 +299,7 @@ cdef class RuleMove(Move):
                     self.state.table.settle(rule)
         return total
 
-    cdef int install(self, Choices* site) except -1 nogil:
+    cdef int take(self, Choices* site) except -1 nogil:
         cdef Rule* rules[4]
         cdef int i
         for i in range(4):
