@@ -74,7 +74,7 @@ class Posterior:
             else f"no state is kept from after the burn-in and annealing, which end at sweep "
             f"{self.burn_in:,}"
         )
-        return f"{cause}. Resume it with more {option('iters')}."
+        return f"{cause}. Resume it for more sweeps."
 
     def __str__(self) -> str:
         if not self.n_samples:

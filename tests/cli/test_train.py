@@ -157,7 +157,8 @@ def test_each_word_knows_the_source_word_that_it_translates(decoder):
     assert [origins[word] for word in ("the", "young", "grandmother", "Zorro")] == [0, 2, 1, 5]
 
 
-def test_the_k_best_of_a_line_are_the_best_sums_of_its_sentences(decoder):
+def test_the_k_best_of_a_line_are_the_best_sums_of_its_sentences():
+    decoder = scfg.load_model("m", pop_limit=200).decoder()  # so that the lists are full
     sentences = ["El tío compró 7 mesas.", "La abuela joven vio a un tío."]
     first, second = (decoder.decode(sentence, 6, unique=True) for sentence in sentences)
     whole = decoder.decode(" ".join(sentences), 6, unique=True)
@@ -166,7 +167,9 @@ def test_the_k_best_of_a_line_are_the_best_sums_of_its_sentences(decoder):
     assert whole.features @ [*decoder.weights.values()] == pytest.approx(whole.scores)
     assert whole.written(0) == f"{first.written(0)} {second.written(0)}"
     assert whole.derivation(5)[-1].end == len(whole.source)
-    lines = output("translate", "m", "--kbest", "6", "--unique", input=" ".join(sentences))
+    lines = output(
+        "translate", "m", "--kbest", "6", "--unique", "--pop-limit=200", input=" ".join(sentences)
+    )
     assert [line.split(" ||| ")[1] for line in lines.splitlines()] == [
         *map(whole.written, range(6))
     ]

@@ -136,7 +136,7 @@ def test_the_held_out_likelihood_is_the_sum_over_all_sets_of_cuts(seed):
 def test_neither_the_start_nor_the_annealing_is_in_the_posterior():
     assert scfg.sample(DEMO, iters=30, burn_in=0).posterior.iterations == list(range(21, 31))
     assert scfg.sample(DEMO, iters=6, model="dp").posterior.iterations == [4, 5, 6]
-    with pytest.raises(scfg.InputError, match=r"end at sweep 20\. Resume it with more iters"):
+    with pytest.raises(scfg.InputError, match=r"end at sweep 20\. Resume it for more sweeps"):
         scfg.sample(DEMO, iters=20).posterior.sentence(0)
 
 

@@ -60,7 +60,7 @@ def test_a_damaged_record(tmp_path):
 @pytest.mark.parametrize(
     ("a", "b", "labels"),
     [
-        ({}, {"schedule": "token", "iters": 7}, ["type", "token"]),
+        ({}, {"schedule": "token", "iters": 7}, ["mixed", "token"]),
         ({}, {"model": "dp", "seed": 1}, ["lexical, seed 0", "dp, seed 1"]),
         ({"alpha": 5}, {"alpha": 0.5}, ["alpha 5", "alpha 0.5"]),
         ({"exchanges": 1}, {"ranks": 4}, ["serial", "4 ranks"]),
