@@ -20,6 +20,10 @@ from scfg_sampler.storage.outputs import replacing
 Arrays = Mapping[str, NDArray[Any]]
 
 
+class Pieces(list[bytes]):
+    """Is saved as one array of bytes, which is never held whole."""
+
+
 def save_arrays(path: Path, version: int, is_packed: bool = False, /, **items: Any) -> None:
     """Saves arrays, `Sequences` (read with `get_rows`) and dicts (read with `get_json`)."""
     with saving_arrays(path, version, is_packed) as save:
@@ -40,7 +44,16 @@ def saving_arrays(
                 save(**{name: np.frombuffer(json.dumps(item).encode(), np.uint8)})
             else:
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                    np.save(member, item, allow_pickle=False)
+                    if isinstance(item, Pieces):
+                        header = {
+                            "descr": "|u1",
+                            "fortran_order": False,
+                            "shape": (sum(map(len, item)),),
+                        }
+                        np.lib.format.write_array_header_1_0(member, header)
+                        member.writelines(item)
+                    else:
+                        np.save(member, item, allow_pickle=False)
 
     method = zipfile.ZIP_ZSTANDARD if is_packed else zipfile.ZIP_STORED
     with (

@@ -12,7 +12,7 @@ from scfg_sampler.sampling.history import History, unpack
 from scfg_sampler.sampling.prior import BaseMeasure
 from scfg_sampler.sampling.snapshot import Snapshot
 from scfg_sampler.sampling.trace import TraceRow
-from scfg_sampler.storage.archives import Arrays, get_rows, open_arrays, saving_arrays
+from scfg_sampler.storage.archives import Arrays, Pieces, get_rows, open_arrays, saving_arrays
 
 
 class Checkpoint(NamedTuple):
@@ -44,7 +44,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
             past = {
                 "iterations": np.array(list(history), np.int64),
                 "offsets": np.cumsum([0, *map(len, history.values())]),
-                "states": np.frombuffer(b"".join(history.values()), np.uint8),
+                "states": Pieces(history.values()),
             }
             save_as(f"{_prefix(chain)}history.", past)
         for number, table in enumerate(tables):
