@@ -28,32 +28,28 @@ class Average:
     """
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.counts = RuleCounts()
+        self.counts, self.n_samples = RuleCounts(), 0
         self._corpus, self._settings = corpus, settings
         self._reader = FragmentReader(corpus, self.counts)
 
     def is_due(self, iteration: int) -> bool:
         return iteration % self._settings.average_every == 0
 
-    def observe(self, derivations: Derivations, iteration: int, chain: int) -> None:
-        if self.is_due(iteration):
-            self._count(derivations, iteration, chain)
-
     def catch_up(self, history: History, present: Derivations, chain: int) -> None:
         """Observes the states of a chain that came before `present`."""
         due = {iteration: state for iteration, state in history.items() if self.is_due(iteration)}
         states = restore_all(due.values(), self._corpus, self._settings.max_span, present.n_nodes)
         for iteration, derivations in zip(due, states, strict=True):
-            self._count(derivations, iteration, chain)
+            self.count(derivations, iteration, chain)
 
-    def close(self, derivations: Derivations, iteration: int, chain: int) -> int:
-        """Makes sure that a chain's last iteration is counted, and gives its number of samples."""
+    def close(self, derivations: Derivations, iteration: int, chain: int) -> None:
+        """Makes sure that a chain's last iteration is counted, and adds to `n_samples`."""
         n_intervals, is_between = divmod(iteration, self._settings.average_every)
         if is_between:
-            self._count(derivations, iteration, chain)
-        return 1 + n_intervals + bool(is_between)
+            self.count(derivations, iteration, chain)
+        self.n_samples += 1 + n_intervals + bool(is_between)
 
-    def _count(self, derivations: Derivations, iteration: int, chain: int) -> None:
+    def count(self, derivations: Derivations, iteration: int, chain: int) -> None:
         settings = self._settings.of_chain(chain)
         seeds = np.random.SeedSequence(settings.seed, spawn_key=(iteration,))
         loose_seed = int(seeds.generate_state(1)[0]) if settings.rules == "small" else None

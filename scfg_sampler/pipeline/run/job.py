@@ -146,11 +146,11 @@ class Job:
     def end(self) -> Ending:
         """On rank 0, the states and the grammar of all ranks. It writes the grammar's text."""
         snapshots = list(map(self._gather_snapshot, self._snapshots()))
-        n_samples = sum(
-            self._average.close(chain.state.derivations, chain.iteration, number)
-            for number, chain in enumerate(self._chains)
-        )
-        counts = self._average.counts
+        for number in range(len(self._chains)):
+            self._average.close(
+                self._chains[number].state.derivations, self._settings.iters, number
+            )
+        counts, n_samples = self._average.counts, self._average.n_samples
         # Each stage lets go of the one before it, which halves the peak memory.
         del self._chains, self._average
         grammar = grammar_of(counts, self._corpus, n_samples, self._settings, ranks=self._ranks)
@@ -174,7 +174,8 @@ class Job:
             return iteration % step == 0 or self._average.is_due(iteration)
 
         for number, chain in enumerate(self._chains if is_kept(iteration) else []):
-            self._average.observe(chain.state.derivations, iteration, number)
+            if self._average.is_due(iteration):
+                self._average.count(chain.state.derivations, iteration, number)
             _, splits, cuts = chain.state.derivations.snapshot()
             state = b"".join(self._ranks.gather(partial(pack, splits, cuts)))
             if self._root:

@@ -39,7 +39,7 @@ def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
     if max_rules is None and record.is_finished and run.exact_grammar.exists():
         return open_grammar(run.exact_grammar)
     snapshots, histories, _, tables, _ = _checkpoint(run, with_tables=True)
-    corpus, n_samples = run.read_corpus(), 0
+    corpus = run.read_corpus()
     average = Average(corpus, record.settings)
     with damage_as_input_error(run.checkpoint, run.remedy()):
         while tables:
@@ -47,9 +47,9 @@ def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
         for chain, (snapshot, history) in enumerate(zip(snapshots, histories, strict=True)):
             present = snapshot.restore(corpus, record.settings.max_span)
             average.catch_up(history, present, chain)
-            n_samples += average.close(present, snapshot.iteration, chain)
+            average.close(present, snapshot.iteration, chain)
             del present
-    return grammar_of(average.counts, corpus, n_samples, record.settings, max_rules)
+    return grammar_of(average.counts, corpus, average.n_samples, record.settings, max_rules)
 
 
 def _sample_of(run: RunFolder, snapshot: Snapshot) -> Sample:
