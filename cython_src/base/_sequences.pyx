@@ -48,6 +48,12 @@ cdef class Sequences:
         return Sequences(values, offsets)
 
     @staticmethod
+    def joined(parts):
+        """The rows of each of the `parts` in turn."""
+        return Sequences.from_lengths(np.concatenate([part.values for part in parts]),
+                                      np.concatenate([part.lengths() for part in parts]))
+
+    @staticmethod
     def from_rows(rows):
         values = np.fromiter(chain.from_iterable(rows), np.int32)
         return Sequences.from_lengths(values, [len(row) for row in rows])

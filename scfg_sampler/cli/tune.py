@@ -41,7 +41,11 @@ def run(arguments: argparse.Namespace) -> None:
     decoder = load_decoder(arguments, _SEARCH)
     result = tune(decoder, *dev, threads=arguments.threads, on_pass=_show, settings=settings)
     write_weights(result.weights, arguments.out)
-    notice(f"{result} The weights are in {arguments.out}.")
+    notice(
+        " ".join(
+            filter(None, [str(result), result.rescoring, f"The weights are in {arguments.out}."])
+        )
+    )
     if not result.bleu:
         notice("Note: BLEU is 0. Check the order of --dev's files, and that they are tokenised.")
 

@@ -1,6 +1,6 @@
 """A word-aligned parallel corpus in flat arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, overload
 
@@ -122,6 +122,19 @@ class Corpus:
     def take(self, rows: Integers) -> Corpus:
         """These pairs, with ids that number just their words."""
         return self.with_columns(*self.columns(), rows)
+
+    def with_alignments(self, others: Sequence[Sequences]) -> Corpus:
+        """Its pairs with their links, and then again with each of the `others`."""
+        if not others:
+            return self
+        n = 1 + len(others)
+        return replace(
+            self,
+            source=Sequences.joined([self.source] * n),
+            target=Sequences.joined([self.target] * n),
+            links=Sequences.joined([self.links, *others]),
+            line_numbers=np.tile(self.line_numbers, n),
+        )
 
     def index_of_line(self, line: int) -> int:
         """The place of the pair on that line of the input, counted from 1."""

@@ -1,7 +1,10 @@
 """A corpus as a binary file of plain arrays."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import option
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.preparation import Preparation
@@ -26,8 +29,7 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
 
 
 def load_corpus(path: Path) -> Corpus:
-    remedy = f"Put back a good copy, or start again with {option('overwrite', True)}."
-    with open_arrays(path, _VERSION, remedy) as arrays:
+    with open_arrays(path, _VERSION, _remedy()) as arrays:
         notes = get_json(arrays, "notes")
         return Corpus(
             get_rows(arrays, "source"),
@@ -40,3 +42,17 @@ def load_corpus(path: Path) -> Corpus:
             {role: InputFile(*file) for role, file in notes["inputs"].items()},
             preparation=Preparation.from_record(notes),
         )
+
+
+def save_alignments(alignments: Sequence[Sequences], path: Path) -> None:
+    save_arrays(path, _VERSION, n=len(alignments), **{str(i): a for i, a in enumerate(alignments)})
+
+
+def load_alignments(path: Path, corpus: Corpus) -> list[Sequences]:
+    """Other links for the pairs of `corpus`."""
+    with open_arrays(path, _VERSION, _remedy()) as arrays:
+        return [replace(corpus, links=get_rows(arrays, str(i))).links for i in range(arrays["n"])]
+
+
+def _remedy() -> str:
+    return f"Put back a good copy, or start again with {option('overwrite', True)}."

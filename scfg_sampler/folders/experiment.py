@@ -14,6 +14,8 @@ from scfg_sampler.translation.decoder.search import SearchOptions
 HIERO = "hiero"
 """The one system that is not sampled."""
 ALIGNED, LM, RESULTS, LEFT_OUT = "aligned.npz", "lm.arpa", "results.tsv", "left-out.tsv"
+LINKS, NETWORK = "links.npz", "network"
+NETWORK_MODEL = f"{NETWORK}/model.npz"
 
 Facts = dict[str, Any]
 """Values that JSON can hold."""
@@ -92,11 +94,12 @@ class Summary(NamedTuple):
     n_training_pairs: int
     held_out: list[str]
     copying: Result | None
+    n_alignments: int
 
     @property
     def best(self) -> Result:
-        """On dev."""
-        return max(self.results.values(), key=lambda result: result.dev_bleu)
+        """On dev, by BLEU and any chrF."""
+        return max(self.results.values(), key=lambda each: each.dev_bleu + (each.dev_chrf or 0))
 
 
 class ExperimentFolder(Folder):
@@ -141,6 +144,7 @@ class ExperimentFolder(Folder):
                 int(summary["training_pairs"]),
                 list(summary["held_out"]),
                 Result(**summary["copying"]) if summary.get("copying") else None,
+                int(summary.get("alignments", 1)),
             )
 
     def runs(self) -> dict[str, RunFolder]:

@@ -27,8 +27,10 @@ class Average:
     translation, but it is no posterior mean.
     """
 
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.counts, self.n_samples = RuleCounts(), 0
+    def __init__(
+        self, corpus: Corpus, settings: Settings, counts: RuleCounts | None = None
+    ) -> None:
+        self.counts, self.n_samples = counts or RuleCounts(), 0
         self._corpus, self._settings = corpus, settings
         self._reader = FragmentReader(corpus, self.counts)
 

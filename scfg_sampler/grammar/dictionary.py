@@ -54,7 +54,7 @@ def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Gra
         target_words,
         source_rows,
         target_rows,
-        _joined(grammar.links, Sequences.from_rows([[]])),
+        Sequences.joined([grammar.links, Sequences.from_rows([[]])]),
         np.concatenate([grammar.entries, entries]),
         np.concatenate([grammar.counts, np.zeros(n_new)]),
         names,
@@ -121,11 +121,4 @@ def _appended(
 ) -> tuple[list[str], Sequences]:
     ids = {word: i for i, word in enumerate(words)}
     rows = [[ids.setdefault(word.decode(), len(ids)) for word in phrase] for phrase in phrases]
-    return list(ids), _joined(sides, Sequences.from_rows(rows))
-
-
-def _joined(first: Sequences, second: Sequences) -> Sequences:
-    return Sequences(
-        np.concatenate([first.values, second.values]),
-        np.concatenate([first.offsets, second.offsets[1:] + len(first.values)]),
-    )
+    return list(ids), Sequences.joined([sides, Sequences.from_rows(rows)])

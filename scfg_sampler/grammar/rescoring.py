@@ -1,16 +1,16 @@
 """Features that the small grammar adds: counts from the whole corpus, and the shapes of rules."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Flags, Floats, Ids
+from scfg_sampler.base.arrays import Flags, Floats, Ids, Integers
 from scfg_sampler.base.resources import available_cores
 from scfg_sampler.base.threads import map_in_order
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.links import n_linked_words
 from scfg_sampler.grammar._occurrences import Occurrences
 from scfg_sampler.grammar._recount import MATCH_SPAN, recount
+from scfg_sampler.grammar._word_costs import unlinked_costs
 from scfg_sampler.grammar.features import target_totals
 from scfg_sampler.grammar.grammar import Grammar, derived
 from scfg_sampler.grammar.selection import CONSISTENT_COUNT
@@ -51,41 +51,37 @@ def with_recount(grammar: Grammar, corpus: Corpus, ranks: Ranks) -> Grammar:
         CONSISTENT_COUNT: np.log10(counts),
         "IsConsistentOnce": counts == 1,
     }
-    return _with_features(grammar, **features)
+    return with_features(grammar, **features)
 
 
 def with_target_occurrences(grammar: Grammar, corpus: Corpus) -> Grammar:
     """Adds FgivenECoherent, from how often each target occurs. It needs `with_recount` first."""
     found = Occurrences(grammar.targets, corpus.target, MATCH_SPAN).counts()[grammar.entries[:, 1]]
     costs = np.log10(np.maximum(found, 1)) - grammar.feature(CONSISTENT_COUNT)
-    return _with_features(grammar, FgivenECoherent=np.maximum(costs, 0))
+    return with_features(grammar, FgivenECoherent=np.maximum(costs, 0))
 
 
 def with_shapes(grammar: Grammar) -> Grammar:
     """Adds features that count a rule's nonterminals, inversions and unaligned words."""
     sources, targets, _ = grammar.entries.T
     unaligned_source, unaligned_target = n_unaligned(grammar)
-    return _with_features(
+    return with_features(
         grammar,
         RulePenalty=np.ones(len(grammar)),
-        Nonterminals=_row_sums(grammar.sources, grammar.sources.values < 0)[sources],
+        Nonterminals=row_sums(grammar.sources, grammar.sources.values < 0)[sources],
         Inversions=_n_inversions(grammar.targets)[targets],
         UnalignedF=unaligned_source,
         UnalignedE=unaligned_target,
     )
 
 
-def n_unaligned(grammar: Grammar) -> list[Floats]:
+def n_unaligned(grammar: Grammar) -> list[NDArray[np.float32]]:
     """For the source and the target, each rule's words that have no link."""
-    *sides, links = grammar.entries.T
-    rows = grammar.sources, grammar.targets
-    return [
-        _row_sums(side, side.values >= 0)[own] - n_linked[links]
-        for side, own, n_linked in zip(rows, sides, n_linked_words(grammar.links), strict=True)
-    ]
+    sides = enumerate((grammar.source_words, grammar.target_words))
+    return [unlinked_costs(grammar, side, np.ones(len(words))) for side, words in sides]
 
 
-def _row_sums(rows: Sequences, values: Floats | Flags) -> Floats:
+def row_sums(rows: Sequences, values: Floats | Flags | Integers) -> Floats:
     return np.bincount(rows.row_numbers(), values, len(rows)).astype(np.float64)
 
 
@@ -95,10 +91,10 @@ def _n_inversions(targets: Sequences) -> Floats:
     rows = targets.row_numbers()[holes]
     is_inverted = np.zeros(len(targets.values), bool)
     is_inverted[holes[1:]] = (np.diff(rows) == 0) & (np.diff(targets.values[holes]) > 0)
-    return _row_sums(targets, is_inverted)
+    return row_sums(targets, is_inverted)
 
 
-def _with_features(grammar: Grammar, **features: ArrayLike) -> Grammar:
+def with_features(grammar: Grammar, **features: ArrayLike) -> Grammar:
     return derived(
         grammar,
         feature_names=(*grammar.feature_names, *features),

@@ -16,6 +16,8 @@ from scfg_sampler.sampling.ranks import ALONE, Ranks
 
 COVERAGE = 0.75
 """The share of the samples' uses of rules that a grammar of the default size covers."""
+LOOSE_FORMS = 1.6
+"""Rules for each unaligned word, since loose forms multiply with those."""
 LEAST_SIZE = 100_000
 MOST_SPARE = 1_000_000
 """Two more rules are recounted for each that is kept, up to this many."""
@@ -43,7 +45,7 @@ def default_size(counts: Floats, corpus: Corpus, ranks: Ranks = ALONE) -> int:
     n_linked = sum(int(n.sum()) for n in n_linked_words(corpus.links))
     return max(
         int(np.searchsorted(uses, COVERAGE * uses[-1])) + 1,  # most of what the samples use
-        corpus.n_words - n_linked,  # the loose forms, which grow with the unaligned words
+        round(LOOSE_FORMS * (corpus.n_words - n_linked)),
         len(corpus.source_words),  # a rule for each word
         LEAST_SIZE,  # a small corpus's rare rules
     )

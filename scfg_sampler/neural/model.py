@@ -88,7 +88,7 @@ class NeuralModel:
             with blaming(self.network.device):
                 source = pad(tokens.take(rows), self.network.device)
                 found = beam_search(self.network, source, beam, length_penalty)
-            for row, best in zip(rows, found, strict=True):
+            for row, [best] in zip(rows, found, strict=True):
                 places = word_at[tokens.offsets[row] :][best.attended]
                 stand_ins = [text.tokens[word] for word in text.lines.values[places].tolist()]
                 words, firsts = self.target.join(best.tokens, stand_ins)

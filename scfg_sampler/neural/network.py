@@ -13,6 +13,9 @@ from scfg_sampler.neural.loss import cross_entropy
 from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.neural.vocabulary import END
 
+_ROWS_AT_A_TIME = 64
+"""Their scores stay in the cache."""
+
 
 class Network(nn.Module):
     """With no source vocabulary, a language model. The output layer is the target embedding."""
@@ -52,26 +55,34 @@ class Network(nn.Module):
         inputs = torch.cat([torch.full_like(target.tokens[:1], END), target.tokens[:-1]])
         return self.read(inputs, *self.start(source, inputs.shape[1]))
 
+    def features(self, decoded: Decoded) -> Tensor:
+        """[T, B, E]: what the output layer reads."""
+        parts = [each for each in (decoded.top, decoded.contexts) if each is not None]
+        features: Tensor = self.readout(self.dropout(torch.cat(parts, -1)))
+        return features
+
+    def chosen_log_probabilities(self, features: Tensor, rows: Tensor, tokens: Tensor) -> Tensor:
+        """Of each of the `tokens`, after its row of features [N, E]."""
+        weight = self.target_embedding.weight
+        parts = (linear(part, weight, self.bias) for part in features.split(_ROWS_AT_A_TIME))
+        totals = torch.cat([part.amax(1) - part.softmax(1).amax(1).log() for part in parts])
+        return (features[rows] * weight[tokens]).sum(1) + self.bias[tokens] - totals[rows]
+
     def log_probabilities(self, decoded: Decoded) -> Tensor:
         """[T, B, vocabulary]"""
-        scores = linear(self._features(decoded), self.target_embedding.weight, self.bias)
+        scores = linear(self.features(decoded), self.target_embedding.weight, self.bias)
         return scores.log_softmax(-1)
 
     def loss(self, source: Padded | None, target: Padded, smoothing: float = 0.0) -> Tensor:
         """Summed over the target's tokens, with each sentence's END."""
         real = target.is_real.flatten().nonzero().squeeze(1)
-        features = self._features(self.force(source, target)).flatten(0, 1).index_select(0, real)
+        features = self.features(self.force(source, target)).flatten(0, 1).index_select(0, real)
         weight, tokens = self.target_embedding.weight, target.tokens.flatten()[real]
         return cross_entropy(features, weight, self.bias, tokens, smoothing)
 
     def _embed(self, embedding: nn.Embedding, tokens: Tensor) -> Tensor:
         embedded: Tensor = self.dropout(embedding(tokens) * embedding.embedding_dim**0.5)
         return embedded
-
-    def _features(self, decoded: Decoded) -> Tensor:
-        parts = [each for each in (decoded.top, decoded.contexts) if each is not None]
-        features: Tensor = self.readout(self.dropout(torch.cat(parts, -1)))
-        return features
 
 
 def _embedding(n_tokens: int, size: int) -> nn.Embedding:

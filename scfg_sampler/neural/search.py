@@ -1,5 +1,6 @@
 """Beam search over a batch of sentences."""
 
+from bisect import insort
 from typing import NamedTuple
 
 import torch
@@ -20,15 +21,15 @@ class Hypothesis(NamedTuple):
 
 
 def beam_search(
-    network: Network, source: Padded, beam: int, length_penalty: float
-) -> list[Hypothesis]:
-    """Each sentence's best hypothesis, of at most twice its length and 10 tokens more.
+    network: Network, source: Padded, beam: int, length_penalty: float, n_best: int = 1
+) -> list[list[Hypothesis]]:
+    """Each sentence's best hypotheses, of at most twice its length and 10 tokens more.
 
     A sentence is done when none of its open hypotheses scores above the best closed one.
     """
     n_rows, device = source.tokens.shape[1], source.tokens.device
     n_words = source.is_real.sum(0) - 1
-    found = [Hypothesis([], [], -torch.inf)] * n_rows
+    found: list[list[Hypothesis]] = [[] for _ in range(n_rows)]
     state, memory = network.start(source, n_rows)
     assert memory is not None
     # Of the N sentences that are not done, each with K open hypotheses:
@@ -40,11 +41,17 @@ def beam_search(
         length, width = paths.shape[1], scores.shape[1]
         decoded = network.read(paths[None, :, -1, 0], state, memory)
         totals = network.log_probabilities(decoded).view(*scores.shape, -1).add_(scores[..., None])
-        closed, which = (totals[..., END] / length**length_penalty).max(1)
-        for row in (closed > best).nonzero().flatten().tolist():
-            tokens, attended = paths[row * width + which[row], 1:].t().tolist()
-            found[sentences[row]] = Hypothesis(tokens, attended, float(closed[row]))
-        best = torch.maximum(best, closed)
+        closed = totals[..., END] / length**length_penalty
+        for row, (sentence, values) in enumerate(
+            zip(sentences.tolist(), closed.tolist(), strict=True)
+        ):
+            kept = found[sentence]
+            for place, score in enumerate(values):
+                if len(kept) < n_best or score > kept[-1].score:
+                    tokens, attended = paths[row * width + place, 1:].t().tolist()
+                    insort(kept, Hypothesis(tokens, attended, score), key=lambda each: -each.score)
+                    del kept[n_best:]
+        best = torch.maximum(best, closed.amax(1))
 
         totals[..., END] = -torch.inf
         scores, choices = totals.flatten(1).topk(min(beam, totals[0].numel()))

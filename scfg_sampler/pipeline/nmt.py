@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scfg_sampler.neural.job import OnStep
     from scfg_sampler.neural.model import NeuralModel, Text
     from scfg_sampler.neural.training import Epoch
+    from scfg_sampler.translation.decoder.rescoring import Rescorer
 
 
 @takes(NeuralSettings)
@@ -89,6 +90,14 @@ def load_nmt(folder: PathLike, device: str = "auto", threads: int | None = None)
     if not path.exists():
         raise InputError(f"{folder} has no model yet. It gets one when its first epoch ends.")
     return open_model(path, choose_device(device, threads))
+
+
+def load_rescorer(path: PathLike) -> Rescorer:
+    """It runs on the CPU, in the decoder's threads, since it takes one sentence at a time."""
+    model = load_nmt(path, "cpu", threads=1)
+    from scfg_sampler.neural.rescorer import NetworkRescorer
+
+    return NetworkRescorer(model)
 
 
 def require_neural() -> None:

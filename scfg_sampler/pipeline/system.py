@@ -9,7 +9,7 @@ from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.errors import InputError, check_choice, option
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.options import takes
-from scfg_sampler.folders.experiment import LM, ExperimentFolder
+from scfg_sampler.folders.experiment import LM, NETWORK_MODEL, ExperimentFolder
 from scfg_sampler.folders.folder import require_kind
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.folders.run import RunFolder
@@ -17,10 +17,11 @@ from scfg_sampler.grammar.decoding import fit_weights
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.protection import safe_rules
-from scfg_sampler.pipeline.nmt import load_nmt
+from scfg_sampler.pipeline.nmt import load_nmt, load_rescorer
 from scfg_sampler.pipeline.viewing import find_steps
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.rescoring import FEATURES, Rescorer
 from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.decoder.weights import read_weights
 from scfg_sampler.translation.lm.arpa import read_arpa
@@ -36,13 +37,16 @@ class TranslationSystem:
     weights: dict[str, float] | None
     options: SearchOptions
     steps: TextSteps
+    rescorer: Rescorer | None = None
 
     def decoder(
         self, tokenized: bool = False, on_notice: Callable[[str], None] = lambda message: None
     ) -> Decoder:
         """Every method of it takes text as the corpus was given, or if `tokenized`, as tokens."""
         steps = TextSteps() if tokenized else self.steps
-        decoder = Decoder(self.grammar, self.lm, self.weights, self.options, steps=steps)
+        decoder = Decoder(
+            self.grammar, self.lm, self.weights, self.options, steps=steps, rescorer=self.rescorer
+        )
         if steps and not steps.raw:
             on_notice(f"The text is {steps} first, as the model's corpus was.")
         if self.lm is None:
@@ -61,6 +65,7 @@ class _Parts(NamedTuple):
     weights: Path | None = None
     options: SearchOptions | None = None
     steps: TextSteps | None = None
+    network: Path | None = None
 
 
 @takes(SearchOptions)
@@ -98,8 +103,15 @@ def load_model(
     rules = load_grammar(grammar, grammar_format)
     if own.steps and own.weights is None:  # an experiment's grammar has been through this
         rules = safe_rules(rules, own.steps)
+    rescoring = {name: values.pop(name) for name in FEATURES if values and name in values}
     values = values and fit_weights(values, rules)
-    return TranslationSystem(own.system, rules, ngrams, values, search, own.steps or TextSteps())
+    rescorer = None
+    if values and own.network and any(rescoring.values()):
+        values, rescorer = values | rescoring, load_rescorer(own.network)
+    elif any(rescoring.values()):
+        on_notice("Note: the weights are for a network too, which only their folder has.")
+    steps = own.steps or TextSteps()
+    return TranslationSystem(own.system, rules, ngrams, values, search, steps, rescorer)
 
 
 def load_steps(folder: PathLike) -> TextSteps:
@@ -115,7 +127,8 @@ def _parts(path: PathLike, system: str | None) -> _Parts:
         system = system or summary.best.system
         files = experiment.system_files(system)
         paths = root / files.grammar, root / LM, root / files.weights
-        return _Parts(system, *paths, summary.search, summary.steps)
+        network = root / NETWORK_MODEL if summary.settings.get("rescore") else None
+        return _Parts(system, *paths, summary.search, summary.steps, network)
     run = RunFolder(path)
     record = run.read_record()
     schedule = record.settings.schedule

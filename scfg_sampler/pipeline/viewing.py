@@ -16,6 +16,7 @@ from scfg_sampler.forest.nodes import SIDES, spell_side
 from scfg_sampler.grammar.formats import load_grammar
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.grammar.selection import limit_rules
+from scfg_sampler.pipeline.experiment.grammars import chosen_anew
 from scfg_sampler.pipeline.run.stored import (
     stored_chain,
     stored_grammar,
@@ -59,7 +60,7 @@ def run_grammar(
         return stored_grammar(RunFolder(folder), max_rules)
     experiment = ExperimentFolder(folder)
     if max_rules is not None and system in experiment.runs():
-        return stored_grammar(experiment.runs()[system], max_rules)
+        return chosen_anew(experiment, system, max_rules)
     return find_grammar(experiment.path / experiment.system_files(system).grammar, max_rules)
 
 

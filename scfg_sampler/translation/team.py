@@ -12,6 +12,7 @@ from scfg_sampler.text.sentences import count_words
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.kbest import KBest
+from scfg_sampler.translation.decoder.rescoring import Rescorer
 from scfg_sampler.translation.decoder.search import SearchOptions
 from scfg_sampler.translation.lm.ngram_model import NgramModel
 
@@ -79,19 +80,21 @@ def decoding_team(
     grammar: Grammar,
     lm: NgramModel | None,
     steps: TextSteps,
+    rescorer: Rescorer | None,
     threads: int | None,
     on_words: Callable[[int], None],
 ) -> Iterator[Team]:
     """On rank 0, for the length of the block. Each rank has `threads`, by default its share."""
     with ranks.team(ranks.size, _assist) as team:
-        team.scatter(lambda rank: (grammar, lm, steps, threads))
-        yield Team(Decoder(grammar, lm, steps=steps), threads, team, on_words)
+        team.scatter(lambda rank: (grammar, lm, steps, rescorer, threads))
+        yield Team(Decoder(grammar, lm, steps=steps, rescorer=rescorer), threads, team, on_words)
         team.scatter(lambda rank: None)
 
 
 def _assist(ranks: Ranks) -> None:
-    parts: tuple[Grammar, NgramModel | None, TextSteps, int | None] = ranks.scatter(None)
-    team = Team(Decoder(*parts[:2], steps=parts[2]), parts[3], ranks)
+    parts: tuple[Grammar, NgramModel | None, TextSteps, Rescorer | None, int | None]
+    parts = ranks.scatter(None)
+    team = Team(Decoder(*parts[:2], steps=parts[2], rescorer=parts[3]), parts[4], ranks)
     del parts
     order: _Order | None
     while order := ranks.scatter(None):

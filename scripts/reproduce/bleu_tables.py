@@ -85,14 +85,24 @@ def poster(arguments: argparse.Namespace) -> None:
     print_systems(f"The poster's table, on {experiments.name}", systems)
 
 
-def corpora(arguments: argparse.Namespace) -> None:
+def hiero(arguments: argparse.Namespace) -> None:
     gains = []
     for corpus in arguments.corpora:
         experiments = Experiments(arguments, corpus)
-        small, hiero, *pruned = (
-            System(experiments, name, arguments.seeds) for name in ("type", "hiero", *PRUNED)
+        small, full = (
+            System(experiments, s, arguments.seeds) for s in (Settings.schedule, "hiero")
         )
-        print_systems(corpus, [small, hiero, *pruned])
+        print_systems(corpus, [small, full])
+        gains.append(small.bleu - full.bleu)
+    print(f"{Settings.schedule} is {np.mean(gains):+.2f} from full Hiero, on average.\n")
+
+
+def pruning(arguments: argparse.Namespace) -> None:
+    gains = []
+    for corpus in arguments.corpora:
+        experiments = Experiments(arguments, corpus)
+        small, *pruned = (System(experiments, name, arguments.seeds) for name in ("type", *PRUNED))
+        print_systems(corpus, [small, *pruned])
         gains.append(small.bleu - max(system.bleu for system in pruned))
     print(f"type is {np.mean(gains):+.2f} from the better pruned Hiero, on average.\n")
 
@@ -114,15 +124,15 @@ def draw_sizes(axes: Axes, experiments: Experiments, seeds: list[int], sizes: li
         axes.plot(rules, bleus, marker=marker, markerfacecolor="white")
         rows.append([name, *(f"{bleu:.2f}" for bleu in bleus)])
     print_table(f"{experiments.name} by size", ["system", *(f"{n:,}" for n in rules)], rows)
-    hiero = System(experiments, "hiero", seeds)
-    axes.plot(hiero.rules, hiero.bleu, "k*", markersize=9)
-    axes.hlines(hiero.bleu, min(rules), hiero.rules, colors="0.6", linestyles=":", zorder=1)
+    full = System(experiments, "hiero", seeds)
+    axes.plot(full.rules, full.bleu, "k*", markersize=9)
+    axes.hlines(full.bleu, min(rules), full.rules, colors="0.6", linestyles=":", zorder=1)
     axes.set(xscale="log", xlabel="rules", ylabel="test BLEU", title=experiments.name)
     axes.spines[["top", "right"]].set_visible(False)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (poster, corpora, sizes)}
+    parts = {part.__name__: part for part in (poster, hiero, pruning, sizes)}
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--out", type=Path, default=DOCS, help="gets bleu-by-size.png")

@@ -16,6 +16,7 @@ from scripts.reproduce.runs import run_on_corpus
 PARALLEL = "parallel-type"
 SAMPLED = {
     "type": {"systems": "type"},
+    "mixed": {"systems": "mixed"},
     "token": {"systems": "token"},
     PARALLEL: {"systems": "type"},
     "block": {"systems": "block"},

@@ -1,5 +1,5 @@
 from libc.math cimport exp, sqrt
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int64_t
 
 # BLEU's sufficient statistics, in sacrebleu's order. A corpus has the sum of its sentences'.
 cdef enum:
@@ -9,12 +9,6 @@ cdef enum:
     MATCHES = 2
     NGRAMS = MATCHES + ORDER
     N_STATS = NGRAMS + ORDER
-
-
-cdef inline void add_stats(int64_t* totals, const int32_t* stats, int sign) noexcept nogil:
-    cdef int i
-    for i in range(N_STATS):
-        totals[i] += sign * stats[i]
 
 
 # From 0 to 1. As in sacrebleu, the k-th order without a match counts 2^-k matches.

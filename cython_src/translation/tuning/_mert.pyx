@@ -6,7 +6,7 @@ from libcpp.algorithm cimport sort
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
-from scfg_sampler.translation.metrics._bleu cimport N_STATS, add_stats, bleu
+from scfg_sampler.translation.tuning._objective cimport N_COLUMNS, add_stats, objective
 from scfg_sampler.translation.tuning._pool cimport Pool
 
 # Features are float32, so smaller differences of slope and narrower intervals are rounding error.
@@ -75,7 +75,7 @@ def line_search(
         raise ValueError("each feature needs one weight")
     cdef vector[Line] lines
     cdef vector[Crossing] crossings
-    cdef vector[int64_t] totals = vector[int64_t](<size_t>N_STATS)
+    cdef vector[int64_t] totals = vector[int64_t](<size_t>N_COLUMNS)
     cdef Line left, right
     cdef Py_ssize_t sentence
     cdef int64_t first
@@ -98,7 +98,7 @@ def line_search(
         for i in range(crossings.size() + 1):
             high = min(crossings[i].first, reach) if i < crossings.size() else reach
             if high - low > TOLERANCE:
-                step, value = (low + high) / 2, bleu(totals.data())
+                step, value = (low + high) / 2, objective(totals.data())
                 if value > best or (value == best and abs(step) < abs(best_step)):
                     best_step, best = step, value
             low = max(low, high)

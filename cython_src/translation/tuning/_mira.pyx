@@ -5,7 +5,10 @@ from libc.stdint cimport int32_t, int64_t
 from libcpp.vector cimport vector
 
 from scfg_sampler.translation.metrics._bleu cimport (
-    LENGTH, MATCHES, NGRAMS, ORDER, REFERENCE_LENGTH, add_stats, bleu,
+    LENGTH, MATCHES, NGRAMS, ORDER, REFERENCE_LENGTH, bleu,
+)
+from scfg_sampler.translation.tuning._objective cimport (
+    CHARACTER_MATCHES, CHARACTERS, REFERENCE_CHARACTERS, add_stats, overlap,
 )
 from scfg_sampler.translation.tuning._pool cimport Pool
 
@@ -28,24 +31,24 @@ def epoch(
 ):
     """Updates the weights at each sentence in `order`, and gives their mean over the updates.
 
-    A candidate's gain is what the corpus's BLEU gains, to first order, with it in place of its
-    sentence's choice, times the reference length. Unlike a sentence's own BLEU, this has no bias
-    towards short translations. An order of n-grams counts half if it has only `few_matches`.
-    Each feature's step is scaled by its rate, and `limit` is MIRA's C.
+    A candidate's gain is what the corpus's objective gains, to first order, with it in place of
+    its sentence's choice, times the reference length. Unlike a sentence's own BLEU, this has no
+    bias towards short translations. An order of n-grams counts half if it has only
+    `few_matches`. Each feature's step is scaled by its rate, and `limit` is MIRA's C.
     """
     cdef int64_t[::1] chosen = pool.choices(weights)
     cdef int64_t[::1] totals = pool.stats[chosen].sum(axis=0, dtype=np.int64)
     result = np.zeros(pool.n_features)
     cdef double[::1] mean = result
     cdef vector[double] gaps = vector[double](pool.n_features)
-    cdef double scale = totals[<int>REFERENCE_LENGTH], norm, loss, step
+    cdef double n_words = totals[<int>REFERENCE_LENGTH], norm, loss, step
+    cdef double scale = n_words * bleu(&totals[0]), n_wanted = totals[<int>REFERENCE_CHARACTERS]
     cdef double[ORDER] by_match, by_ngram
     cdef double shares = 0, length
     cdef const int32_t* stats
     cdef Pick pick, hope, fear, best
     cdef Py_ssize_t at, sentence, i
     cdef int64_t candidate
-    scale *= bleu(&totals[0])
     for i in range(ORDER):
         shares += (totals[MATCHES + i] + 0.5) / (totals[MATCHES + i] + 0.5 + few_matches)
     for i in range(ORDER):
@@ -65,6 +68,10 @@ def epoch(
                 for i in range(ORDER):
                     pick.gain += by_match[i] * stats[MATCHES + i] - by_ngram[i] * stats[NGRAMS + i]
                 pick.gain *= scale
+                if n_wanted:
+                    pick.gain = (pick.gain + n_words * overlap(
+                        totals[<int>CHARACTER_MATCHES] + stats[<int>CHARACTER_MATCHES],
+                        totals[<int>CHARACTERS] + stats[<int>CHARACTERS], n_wanted)) / 2
                 pick.candidate = candidate
                 pick.score = pool.score(candidate, &weights[0])
                 if pick.score > best.score:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from scfg_sampler.translation.metrics._bleu cimport N_STATS
+from scfg_sampler.translation.tuning._objective cimport N_COLUMNS
 
 
 @cython.final
@@ -27,7 +27,7 @@ cdef class Pool:
     cdef int64_t choose(self, Py_ssize_t sentence, const double* weights) noexcept nogil
 
     cdef inline const int32_t* stats_of(self, int64_t candidate) noexcept nogil:
-        return self._stats + candidate * N_STATS
+        return self._stats + candidate * N_COLUMNS
 
     cdef inline const float* features_of(self, int64_t candidate) noexcept nogil:
         return self._features + candidate * self.n_features

@@ -4,11 +4,15 @@ cimport cython
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
 
-from scfg_sampler.translation.metrics._bleu cimport N_STATS
+from scfg_sampler.translation.tuning._objective cimport N_COLUMNS, objective
 
 import numpy as np
 
-from scfg_sampler.translation.metrics._bleu import corpus_bleu
+
+def corpus_objective(stats):
+    """In percent, from a row of statistics for each sentence."""
+    cdef const int64_t[::1] totals = np.sum(stats, axis=0, dtype=np.int64).reshape(N_COLUMNS)
+    return 100 * objective(&totals[0])
 
 
 @cython.final
@@ -20,7 +24,7 @@ cdef class Pool:
             raise ValueError("each sentence needs a candidate, and each candidate its statistics")
         self.offsets = np.cumsum([0, *lengths], dtype=np.int64)
         self.features = np.ascontiguousarray(features, np.float32)
-        self.stats = np.ascontiguousarray(stats, np.int32).reshape(len(features), N_STATS)
+        self.stats = np.ascontiguousarray(stats, np.int32).reshape(len(features), N_COLUMNS)
         self.n_sentences = len(lengths)
         self.n_features = self.features.shape[1]
         cdef const int64_t[::1] offset_view = self.offsets
@@ -78,6 +82,6 @@ cdef class Pool:
             chosen[sentence] = self.choose(sentence, &weights[0])
         return result
 
-    def bleu(self, weights):
+    def objective(self, weights):
         """Of the candidates that the weights choose, in percent."""
-        return corpus_bleu(self.stats[self.choices(weights)])
+        return corpus_objective(self.stats[self.choices(weights)])

@@ -1,12 +1,14 @@
 """From text without links to a corpus."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 import numpy as np
 
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base._sequences import Sequences
+from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.options import takes
 from scfg_sampler.corpus.alignment.aligner import (
@@ -21,9 +23,13 @@ from scfg_sampler.corpus.formats.parallel import ParallelText
 from scfg_sampler.corpus.links import link_positions, pack_links
 from scfg_sampler.corpus.options import CorpusOptions
 from scfg_sampler.corpus.preparation import Preparation
+from scfg_sampler.text.letters import folded, stem_ids
 from scfg_sampler.text.raw.text import RawText
+from scfg_sampler.text.raw.tokens import is_word
 from scfg_sampler.text.unaligned import UnalignedText
 
+N_OTHER_ALIGNMENTS = 2
+_SHORTEST_STEM = 3
 _LONGEST_PHRASE = 20
 
 
@@ -41,13 +47,68 @@ def align(
         text = text.prepared()
     if not isinstance(text, UnalignedText):
         raise InputError(f"align takes what read_unaligned or read_raw gives, not {text!r}")
-    links = make_links(text.source, text.target, settings, on_sweep)
-    if text.anchors is not None:
-        links = _anchored(_with_whole_phrases(links, text), text.anchors)
+    links = _links(text, settings, on_sweep)
     sides = ParallelText(text.source, text.target, inputs=text.inputs)
     corpus = build_corpus(sides, links, CorpusOptions(), "the aligner")
     made = Preparation(text.steps, settings, aligner_version(), text.digest())
     return replace(corpus, skipped=text.skipped | corpus.skipped, preparation=made)
+
+
+def other_alignments(
+    text: UnalignedText, corpus: Corpus, settings: AlignerSettings, on_sweep: OnSweep
+) -> list[Sequences]:
+    """Links by shorter stems and other seeds, for the `corpus` that `align` made of `text`."""
+    rows = np.searchsorted(text.source.file_lines() + 1, corpus.line_numbers)
+    others = []
+    for n in range(1, 1 + N_OTHER_ALIGNMENTS):
+        stem = max(settings.stem - n, min(settings.stem, _SHORTEST_STEM))
+        own = replace(settings, stem=stem, seed=(settings.seed + n) % 2**32)
+        links = _links(text, own, partial(_report, on_sweep, n - 1)).take(rows)
+        # A pair that this alignment leaves unlinked keeps the corpus's links.
+        choices = np.arange(len(rows)) + len(rows) * (links.lengths() == 0)
+        others.append(Sequences.joined([links, corpus.links]).take(choices))
+    return others
+
+
+def _report(on_sweep: OnSweep, n_before: int, done: int, total: int) -> None:
+    on_sweep(n_before * total + done, N_OTHER_ALIGNMENTS * total)
+
+
+def _links(text: UnalignedText, settings: AlignerSettings, on_sweep: OnSweep | None) -> Sequences:
+    if text.anchors is None:
+        return make_links(text.source, text.target, settings, on_sweep)
+    source, target = (side.respelt(folded) for side in text.columns())
+    return completed(make_links(source, target, settings, on_sweep), text)
+
+
+def completed(links: Sequences, text: UnalignedText) -> Sequences:
+    """An aligner's links for raw text, with those that are known without it."""
+    assert text.anchors is not None
+    named = _anchored(_with_whole_phrases(links, text), _names(text))
+    return _anchored(named, text.anchors)
+
+
+def _names(text: UnalignedText) -> Sequences:
+    """Anchors for the words with a capital that stand once on each side of a pair."""
+    source, target = text.columns()
+    spellings = np.split(stem_ids([*source.tokens, *target.tokens], None), [len(source.tokens)])
+    keys: list[Integers] = []
+    places = []
+    for side, ids in zip((source, target), spellings, strict=True):
+        own = side.lines.row_numbers().astype(np.int64) << 32 | ids[side.lines.values]
+        distinct, firsts, counts = np.unique(own, return_index=True, return_counts=True)
+        keys.append(distinct[counts == 1])
+        places.append(firsts[counts == 1])
+    shared, i, j = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
+    is_name = np.array([len(w) > 2 and is_word(w) and not w.islower() for w in source.tokens])
+    kept = is_name[source.lines.values[places[0][i]]]
+    rows = shared[kept] >> 32
+    i, j = (
+        places[0][i[kept]] - source.lines.offsets[rows],
+        places[1][j[kept]] - target.lines.offsets[rows],
+    )
+    lengths = 2 * np.bincount(rows, minlength=len(text))
+    return Sequences.from_lengths(np.column_stack([i, j]).ravel(), lengths)
 
 
 def _with_whole_phrases(links: Sequences, text: UnalignedText) -> Sequences:

@@ -1,5 +1,6 @@
 """The baseline: a stack of LSTM layers, with no tree."""
 
+import torch
 from torch import Tensor, nn
 
 from scfg_sampler.neural.decoders.decoder import Decoded, Decoder, State, TopAttention
@@ -18,8 +19,13 @@ class Lstm(Decoder):
     def forward(self, embedded: Tensor, state: State, memory: Memory | None) -> Decoded:
         x, after = embedded, []
         for depth, layer in enumerate(self.layers):
-            h, c = (each[None].contiguous() for each in state[2 * depth : 2 * depth + 2])
-            x, (h, c) = layer(self.dropout(x) if depth else x, (h, c))
-            after += [h[0], c[0]]
+            x, (h, c) = self.dropout(x) if depth else x, state[2 * depth : 2 * depth + 2]
+            if len(x) == 1:  # nn.LSTM would take longer to pack its weights than to make the step
+                h, c = torch.lstm_cell(x[0], (h, c), *layer.parameters())
+                x = h[None]
+            else:
+                x, last = layer(x, (h[None].contiguous(), c[None].contiguous()))
+                h, c = (each[0] for each in last)
+            after += [h, c]
         contexts, attention = self.attend(x, memory) if self.attend else (None, None)
         return Decoded(x, after, [], contexts, attention)

@@ -33,8 +33,7 @@ GivenSet = EvaluationSet | Sequence[PathLike] | None
 
 _LEAST_NEW_NGRAMS = 20
 _LEAKED_SHARE = 0.9
-
-
+_MOST_WORDS_REALIGNED = 1_000_000
 _WITHOUT_DEV = "without-dev"
 
 
@@ -47,6 +46,13 @@ class Training:
     """The pairs' target side, and then the extra texts."""
     name: str = ""
     """Of its subfolder. The final model has none."""
+
+    @property
+    def has_other_alignments(self) -> bool:
+        """Raw text is aligned several times, while it is small enough for that to be quick."""
+        pairs = self.pairs
+        is_raw = isinstance(pairs, UnalignedText) and pairs.anchors is not None
+        return is_raw and pairs.n_words <= _MOST_WORDS_REALIGNED
 
     def stage(self, name: str) -> str:
         return f"{name}-{self.name}" if self.name else name

@@ -35,6 +35,7 @@ from scfg_sampler.pipeline.experiment.results import (
 )
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.experiment.stages import Stages
+from scfg_sampler.pipeline.nmt import require_neural
 from scfg_sampler.pipeline.run.root import Callback
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
@@ -101,6 +102,8 @@ def run_experiment(
     groups = {"aligner": aligner, "sampling": sampling, "hiero": hiero, "search": search}
     settings = ExperimentSettings.of(settings, {**groups, "tuning": tuning, **options})
     n_threads(threads)  # checked before any work
+    if settings.rescore:
+        require_neural()
     ranks = ranks or Ranks()
     lm_texts = [lm_texts] if isinstance(lm_texts, str | os.PathLike) else lm_texts
     if lm is not None and (lm_texts or "order" in options):
@@ -169,6 +172,7 @@ def _publish(
         "settings": settings,
         "inputs": inputs_to_record(corpus.inputs),
         "training_pairs": len(corpus),
+        "alignments": 1 + len(stages.final.other_alignments),
         "held_out": data.held_out,
         "overlap": {name: overlap._asdict() for name, overlap in data.overlaps.items()},
         "results": [result._asdict() for result in table.results],

@@ -5,29 +5,29 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.errors import naming_options
 from scfg_sampler.base.options import Options
 from scfg_sampler.base.signals import Stopped
-from scfg_sampler.corpus.alignment.align import align
+from scfg_sampler.corpus.alignment.align import align, other_alignments
 from scfg_sampler.corpus.alignment.aligner import OnSweep
 from scfg_sampler.corpus.corpus import Corpus
-from scfg_sampler.corpus.store import load_corpus, save_corpus
-from scfg_sampler.folders.experiment import ALIGNED, HIERO, LM, Facts, Stage, SystemFiles
+from scfg_sampler.corpus.store import load_alignments, load_corpus, save_alignments, save_corpus
+from scfg_sampler.folders.experiment import ALIGNED, HIERO, LINKS, LM, Facts, Stage, SystemFiles
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.dictionary import Phrase, add_entries
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.hiero import check_hiero_fits, extract_hiero
-from scfg_sampler.grammar.protection import safe_rules
 from scfg_sampler.grammar.selection import limit_rules
 from scfg_sampler.grammar.store import open_grammar, save_grammar
 from scfg_sampler.pipeline.experiment.data import Training
+from scfg_sampler.pipeline.experiment.grammars import finished, sampled_grammar
 from scfg_sampler.pipeline.experiment.ledger import Ledger
 from scfg_sampler.pipeline.experiment.progress import GRAMMAR_SWEEPS
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
 from scfg_sampler.pipeline.run.opening import can_resume
 from scfg_sampler.pipeline.run.root import Callback
 from scfg_sampler.pipeline.run.sample import sample
-from scfg_sampler.pipeline.run.stored import stored_grammar
 from scfg_sampler.sampling.chain import Chain
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.sampling.settings import Settings
@@ -55,6 +55,8 @@ class Learning:
         files = [self._file(LM)]
         if not isinstance(self.training.pairs, Corpus):
             files.append(self._file(ALIGNED))
+        if self.training.has_other_alignments:
+            files.append(self._file(LINKS))
         for system in self.settings.systems:
             files += [self._grammar_file(system), *self._run_files(system)]
         return files
@@ -66,18 +68,35 @@ class Learning:
         if isinstance(text, Corpus):
             return text
 
-        def on_sweep(done: int, total: int) -> None:
-            self.ledger.progress.advance(done / total)
-            if self.on_aligner_sweep:
-                self.on_aligner_sweep(done, total)
-
         def make() -> None:
-            save_corpus(align(text, on_sweep=on_sweep, settings=settings), self.ledger.path(file))
+            save_corpus(
+                align(text, on_sweep=self._on_sweep, settings=settings), self.ledger.path(file)
+            )
 
         inputs = {"text": text.digest(), **text.steps.options(), **named(settings, "align_")}
         inputs["preparation"] = self.preparation
         self.ledger.run(self.training.stage("align"), inputs, [file], make)
         return replace(load_corpus(self.ledger.path(file)), inputs=text.inputs)
+
+    @cached_property
+    def other_alignments(self) -> list[Sequences]:
+        text, settings, file = self.training.pairs, self.settings.aligner, self._file(LINKS)
+        if isinstance(text, Corpus) or not self.training.has_other_alignments:
+            return []
+        corpus = self.corpus
+
+        def make() -> None:
+            found = other_alignments(text, corpus, settings, self._on_sweep)
+            save_alignments(found, self.ledger.path(file))
+
+        inputs = {"corpus": corpus.digest(), **named(settings, "align_")}
+        self.ledger.run(self.training.stage("realign"), inputs, [file], make)
+        return load_alignments(self.ledger.path(file), corpus)
+
+    def _on_sweep(self, done: int, total: int) -> None:
+        self.ledger.progress.advance(done / total)
+        if self.on_aligner_sweep:
+            self.on_aligner_sweep(done, total)
 
     @cached_property
     def preparation(self) -> str:
@@ -109,7 +128,7 @@ class Learning:
         """Refuses a Hiero system that will not fit, unless one has fitted before."""
         grammar = self.ledger.path(self._grammar_file(HIERO))
         if HIERO in self.settings.systems and not grammar.exists():
-            corpus = self.corpus
+            corpus = self.corpus.with_alignments(self.other_alignments)
             with naming_options(prefix="hiero_"):
                 for note in check_hiero_fits(corpus, self.settings.hiero):
                     self.notice(note)
@@ -126,6 +145,7 @@ class Learning:
 
         settings = self.settings
         inputs: Facts = {"corpus": self.corpus.digest(), "preparation": self.preparation}
+        links = digest(*self.other_alignments)
         model = {"language_model": self.language_model, "preparation": self.preparation}
         if system == HIERO:
             inputs |= named(settings.hiero, "hiero_")
@@ -135,6 +155,7 @@ class Learning:
             run("sample", inputs, self._run_files(system), lambda: self._sample(system))
         entries = [[b" ".join(side).decode() for side in entry] for entry in self.dictionary]
         inputs |= {"max_rules": settings.max_rules, "dictionary": digest(json.dumps(entries))}
+        inputs["links"] = links
         files = [self._grammar_file(system)]
         model["grammar"] = run("grammar", inputs, files, lambda: self._grammar(system))
         return model | asdict(settings.search)
@@ -183,14 +204,15 @@ class Learning:
             raise Stopped(message, stop.signal_number) from None
 
     def _grammar(self, system: str) -> Facts:
-        max_rules = self.settings.max_rules
+        max_rules, others = self.settings.max_rules, self.other_alignments
         if system == HIERO:
             with naming_options(prefix="hiero_"):
-                grammar = extract_hiero(self.corpus, settings=self.settings.hiero)
+                pooled = self.corpus.with_alignments(others)
+                grammar = extract_hiero(pooled, settings=self.settings.hiero)
             grammar = limit_rules(grammar, max_rules) if max_rules else grammar
         else:
-            grammar = stored_grammar(self._run(system), max_rules)
-        grammar = safe_rules(grammar, self.corpus.steps)
+            grammar = sampled_grammar(self._run(system), self.corpus, others, max_rules)
+        grammar = finished(grammar, self.corpus, others)
         if self.dictionary:
             grammar = add_entries(grammar, self.dictionary)
         save_grammar(grammar, self.ledger.path(self._grammar_file(system)))

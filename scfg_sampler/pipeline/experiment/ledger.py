@@ -31,6 +31,8 @@ _DATA = {
     "corpus": "the corpus",
     "preparation": "the corpus's preparation",
     "text": "the text",
+    "links": "the other alignments",
+    "network": "the network",
     "language_model": "the language model",
     "grammar": "the grammar",
     "dictionary": "the dictionary",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from scfg_sampler.corpus.alignment.align import N_OTHER_ALIGNMENTS
 from scfg_sampler.folders.experiment import HIERO
 from scfg_sampler.pipeline.experiment.data import ExperimentData
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
@@ -13,7 +14,7 @@ OnProgress = Callable[[float, float, str], object]
 
 # Microseconds on one core, for a word of the corpus or of the text that is decoded. Only their
 # ratios matter, since the time left is worked out from the time so far.
-_ALIGN, _LM, _SWEEP, _HIERO, _DECODE = 40, 0.5, 0.2, 30, 150
+_ALIGN, _LM, _SWEEP, _HIERO, _DECODE, _NETWORK = 40, 0.5, 0.2, 30, 150, 700
 GRAMMAR_SWEEPS = 30
 """The small grammar, which comes after the sweeps, takes about as long as this many of them."""
 USUAL_PASSES = 4
@@ -31,6 +32,10 @@ class Progress:
             self._costs[stage("lm")] = _LM * size
             if isinstance(training.pairs, UnalignedText):
                 self._costs[stage("align")] = _ALIGN * size * settings.aligner.samplers
+            if training.has_other_alignments:
+                self._costs[stage("realign")] = N_OTHER_ALIGNMENTS * self._costs[stage("align")]
+            if settings.rescore and training is data.tuned:
+                self._costs["network"] = _NETWORK * min(size, 1_000_000)
             for system in settings.systems:
                 if system == HIERO:
                     self._costs[f"{system}/{stage('grammar')}"] = _HIERO * size

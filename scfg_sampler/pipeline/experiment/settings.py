@@ -8,6 +8,7 @@ from scfg_sampler.base.options import Options, declare, group
 from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.folders.experiment import HIERO
 from scfg_sampler.grammar.hiero import HieroSettings
+from scfg_sampler.neural.settings import DECODERS
 from scfg_sampler.sampling.moves import SCHEDULES
 from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.text.held_out import MOST_HELD_OUT
@@ -30,6 +31,11 @@ class ExperimentSettings(Options):
         metavar="A,B",
     )
     max_rules: int | None = declare(None, "give each grammar at most N rules", within=(1, _MANY))
+    rescore: str | None = declare(
+        None,
+        "train a network with this decoder, to rescore the best translations",
+        choices=DECODERS,
+    )
     order: int = declare(DEFAULT_ORDER, "of the language model", within=(1, MAX_ORDER))
     hold_out: int | None = declare(
         None,

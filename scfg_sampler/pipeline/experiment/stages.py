@@ -4,14 +4,17 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from scfg_sampler.folders.experiment import Facts, Stage, SystemFiles
+from scfg_sampler.folders.experiment import NETWORK_MODEL, Facts, Stage, SystemFiles
 from scfg_sampler.grammar.selection import filter_rules
 from scfg_sampler.pipeline.experiment.data import ExperimentData
 from scfg_sampler.pipeline.experiment.learning import Learning, named
 from scfg_sampler.pipeline.experiment.ledger import Ledger
+from scfg_sampler.pipeline.experiment.network import network_files, train_network
 from scfg_sampler.pipeline.experiment.progress import USUAL_PASSES
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
+from scfg_sampler.pipeline.nmt import load_rescorer
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.storage.digests import digest
 from scfg_sampler.storage.outputs import write_lines
@@ -22,6 +25,7 @@ from scfg_sampler.translation.decoder.weights import read_weights, write_weights
 from scfg_sampler.translation.metrics.scoring import MIN_SENTENCES
 from scfg_sampler.translation.team import Team, decoding_team
 from scfg_sampler.translation.tuning import TuningPass, tune_on
+from scfg_sampler.translation.tuning.rescoring import describe_gain, tune_rescoring
 
 
 @dataclass
@@ -41,20 +45,20 @@ class Stages:
         files = [*self.final.files(), *self.tuned.files()]
         for own in map(SystemFiles.of, self.settings.systems):
             files += [own.weights, own.dev, own.test]
-        return list(dict.fromkeys(files))
+        return list(dict.fromkeys(files + network_files(self.settings)))
 
     def system(self, system: str) -> dict[str, Stage]:
         """Makes a system's grammar, tunes it and translates any test set."""
         files, sets = SystemFiles.of(system), self.data.sets
         stages: dict[str, Stage] = {}
-        model = self.tuned.learn(system, stages)
+        model = self.tuned.learn(system, stages) | self._network
         dev = digest(json.dumps(sets["dev"]))
         inputs = {**model, "dev": dev, **named(self.settings.tuning, "tune_")}
         stages["tune"] = self.ledger.run(
             f"{system}/tune", inputs, [files.weights, files.dev], lambda: self._tune(system)
         )
         if self.final is not self.tuned:
-            model = self.final.learn(system, stages)
+            model = self.final.learn(system, stages) | self._network
         if "test" in sets:
             weights, test = stages["tune"].outputs[files.weights], json.dumps(sets["test"].sources)
             inputs = {**model, "weights": weights, "test": digest(test)}
@@ -62,6 +66,18 @@ class Stages:
                 f"{system}/test", inputs, [files.test], lambda: self._test(system)
             )
         return stages
+
+    @cached_property
+    def _network(self) -> Facts:
+        """What decoding depends on. The systems share one network, which never learns from dev."""
+        if not self.settings.rescore:
+            return {}
+        corpus, dev = self.tuned.corpus, self.data.sets["dev"]
+        return {
+            "network": train_network(
+                self.ledger, corpus, dev, self.settings, self.threads, self.notice
+            )
+        }
 
     def _tune(self, system: str) -> Facts:
         def report(latest: TuningPass) -> None:
@@ -78,8 +94,11 @@ class Stages:
         with self._team(self.tuned, system, dev, USUAL_PASSES) as team:
             tuning = tune_on(team, *dev, settings, report)
             self.notice(f"  {tuning}")
+            if self.settings.rescore and settings is self.settings.tuning:
+                before, after = tune_rescoring(team.decoder, *dev, self.threads, settings.seed)
+                self.notice(f"  {describe_gain(before, after)}")
             translations = team.translate_all(dev.sources)
-        write_weights(tuning.weights, self.ledger.path(files.weights))
+        write_weights(team.decoder.weights, self.ledger.path(files.weights))
         write_lines(self.ledger.path(files.dev), translations)
         return {"bleu_by_pass": [each.bleu for each in tuning.passes]}
 
@@ -105,7 +124,17 @@ class Stages:
         # Raw text is judged as it is written, and other text on its tokens, which `data` has.
         steps = learning.corpus.steps if learning.corpus.steps.raw else TextSteps()
         grammar, lm = learning.open(system)
-        grammar = filter_rules(grammar, steps.source.apply_all(data.sources))
-        with decoding_team(self.ranks, grammar, lm, steps, self.threads, on_words) as team:
+        sentences = steps.source.apply_all(data.sources)
+        if steps.raw:
+            sentences = [" ".join(map(steps.raw.source.guessed, s.split(" "))) for s in sentences]
+        network = self.ledger.path(NETWORK_MODEL) if self.settings.rescore else None
+        parts = (
+            filter_rules(grammar, sentences),
+            lm,
+            steps,
+            load_rescorer(network) if network else None,
+        )
+        del grammar
+        with decoding_team(self.ranks, *parts, self.threads, on_words) as team:
             team.decoder.options = self.settings.search
             yield team

@@ -1,6 +1,7 @@
 """What a run's folder gives back: its state and its grammar."""
 
 from scfg_sampler.base.errors import InputError
+from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.average import Average, grammar_of
 from scfg_sampler.grammar.grammar import Grammar
@@ -38,8 +39,15 @@ def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
     record = run.read_record()
     if max_rules is None and record.is_finished and run.exact_grammar.exists():
         return open_grammar(run.exact_grammar)
-    snapshots, histories, _, tables, _ = _checkpoint(run, with_tables=True)
     corpus = run.read_corpus()
+    average = stored_average(run, corpus)
+    return grammar_of(average.counts, corpus, average.n_samples, record.settings, max_rules)
+
+
+def stored_average(run: RunFolder, corpus: Corpus) -> Average:
+    """The counts of all the samples up to the checkpoint. `corpus` is the run's."""
+    record = run.read_record()
+    snapshots, histories, _, tables, _ = _checkpoint(run, with_tables=True)
     average = Average(corpus, record.settings)
     with damage_as_input_error(run.checkpoint, run.remedy()):
         while tables:
@@ -49,7 +57,7 @@ def stored_grammar(run: RunFolder, max_rules: int | None = None) -> Grammar:
             average.catch_up(history, present, chain)
             average.close(present, snapshot.iteration, chain)
             del present
-    return grammar_of(average.counts, corpus, average.n_samples, record.settings, max_rules)
+    return average
 
 
 def _sample_of(run: RunFolder, snapshot: Snapshot) -> Sample:

@@ -17,9 +17,10 @@ from scfg_sampler.text.raw.casing import (
     looks_turkic,
     rank_forms,
 )
+from scfg_sampler.text.raw.guessing import Guesser
 from scfg_sampler.text.raw.patterns import pattern
 from scfg_sampler.text.raw.pieces import Pieces, learn_pieces
-from scfg_sampler.text.raw.tokens import JOINER, Splitter, masked, unescaped
+from scfg_sampler.text.raw.tokens import JOINER, Splitter, is_word, masked, unescaped
 from scfg_sampler.text.side import TOUCH, Side
 
 _NUMBERING = pattern(r"\s*+(\d++(?:[.:]\d++)?)(\s?[-–.):]\s?|\s)\s*+(?=\D)")
@@ -136,6 +137,14 @@ class RawSide(Side):
     def known(self, token: str) -> str:
         """A form of it that the corpus has, if there is one."""
         return token if token in self.casing.seen else self.casing.usual(token)
+
+    def guessed(self, word: str) -> str:
+        """For one of the model's tokens: itself, or the corpus's word that it may be a form of."""
+        return word if word in self.casing.seen or not is_word(word) else self._guesser.guess(word)
+
+    @cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(self.casing.seen)
 
     @cached_property
     def _abbreviations(self) -> frozenset[str]:

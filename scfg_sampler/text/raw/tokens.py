@@ -159,9 +159,9 @@ def _with_items_whole(line: str) -> str:
 
 
 @lru_cache(1 << 16)
-def n_letters(tokens: str) -> int:
-    """Of the model's tokens as they will be written. A mask counts as a short word."""
-    return sum(3 if token in MASKS else len(bare(token)) for token in tokens.split(" "))
+def letters(token: str) -> str:
+    """Those of a model's token as it will be written. A mask stands for a short word."""
+    return token[:3] if token in MASKS else bare(token).replace(SPACE, "")
 
 
 def masked(token: str) -> str:

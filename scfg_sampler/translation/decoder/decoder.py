@@ -21,10 +21,14 @@ from scfg_sampler.grammar.decoding import OWN_FEATURES, check_weights, model_fea
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
 from scfg_sampler.text.options import MAX_WORDS
 from scfg_sampler.text.raw.line import Line
+from scfg_sampler.text.raw.protected import MASKS
+from scfg_sampler.text.raw.tokens import is_literal
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder._search import Search
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.decoder.parts import LineKBest, copied, joined
+from scfg_sampler.translation.decoder.rescoring import FEATURES as RESCORING_FEATURES
+from scfg_sampler.translation.decoder.rescoring import N_RESCORED, Rescorer, rescored
 from scfg_sampler.translation.decoder.search import SearchOptions, SearchTables
 from scfg_sampler.translation.decoder.weights import default_weights
 from scfg_sampler.translation.lm.ngram_model import NgramModel
@@ -57,11 +61,13 @@ class Decoder:
         options: SearchOptions | None = None,
         *,
         steps: TextSteps | None = None,
+        rescorer: Rescorer | None = None,
         **limits: Unpack[keywords.SearchOptions],
     ) -> None:
         """With no `weights`, it has the untuned ones for this package's grammars.
 
-        Every method puts its input through `steps`, and `translate` undoes them.
+        Every method puts its input through `steps`, and `translate` undoes them. A `rescorer`
+        reorders the best translations, once one of its features has a weight.
         """
         self.steps = TextSteps() if steps is None else steps
         if options is not None:
@@ -71,6 +77,8 @@ class Decoder:
         options = SearchOptions.of(options, limits)
         check_grammar(grammar)
         self._grammar, self._feature_names = grammar, model_features(grammar.feature_names)
+        self.rescorer = rescorer
+        self._feature_names += RESCORING_FEATURES if rescorer else ()
         self._has_warned = False
         if weights is None:
             weights = default_weights(grammar.feature_names, lm is not None)
@@ -193,13 +201,27 @@ class Decoder:
         return joined(parts, 1)[0]
 
     def _decode(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
+        if not (self.rescorer and words and setup.weights[-len(RESCORING_FEATURES) :].any()):
+            return self._search(setup, words, k, unique)
+        unit = abs(setup.weights[self.feature_names.index("LanguageModel")]) or 1
+        found = self._search(setup, words, max(k, N_RESCORED), True)
+        best = rescored(found, self.rescorer, setup.weights, unit, self._is_plain)
+        return best.take(np.arange(min(k, len(best.scores))))
+
+    def _is_plain(self, word: str) -> bool:
+        """Only rules are trusted with protected text."""
+        return not self.steps.raw or not (word in MASKS or is_literal(word))
+
+    def _search(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
+        # An unknown word may take the rules of its guess, or be copied as it is.
+        read = map(self.steps.raw.source.guessed, words) if self.steps.raw else words
         known, n_known = self._target_words, len(self._target_words)
         new = list(dict.fromkeys(word for word in words if word not in self._target_ids))
         new_ids = {word: i for i, word in enumerate(new, n_known)}
         # It is put back only on success, since an exception leaves it in mid-search.
         search = vars(setup.searches).pop("search", None) or self._new_search(setup)
         ids, tokens, steps, features, scores = search.decode(
-            [self._source_ids.get(word, -1) for word in words],
+            [self._source_ids.get(word, -1) for word in read],
             [new_ids[word] if word in new_ids else self._target_ids[word] for word in words],
             [self._tables.lm_word(word) for word in new],
             k,

@@ -1,14 +1,17 @@
 """What the decoder gives for a sentence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Floats
+from scfg_sampler.base.arrays import Floats, Integers
 from scfg_sampler.corpus.links import unpack_links
 from scfg_sampler.grammar.grammar import Grammar, Rule
+from scfg_sampler.text.raw.tokens import letters
 from scfg_sampler.translation.decoder._search import COPY
 
 
@@ -35,7 +38,13 @@ class KBest:
     scores: Floats
     grammar: Grammar = field(repr=False)
     steps: Sequences = field(repr=False)
-    """For each text, its rules top-down, as (rule, start, end, number of tails)."""
+    """For each text, its rules top-down, as (rule, start, end, number of tails). A rescorer's own
+    translation has none."""
+
+    def take(self, ranks: Integers) -> KBest:
+        tokens, steps = self.tokens.take(ranks), self.steps.take(ranks)
+        features, scores = self.features[ranks], self.scores[ranks]
+        return replace(self, tokens=tokens, features=features, scores=scores, steps=steps)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -44,12 +53,22 @@ class KBest:
     def text(self, rank: int) -> str:
         return " ".join(map(self.words.__getitem__, self.tokens[rank]))
 
+    @cached_property
+    def characters(self) -> Sequences:
+        """For each text of a raw model, its code points without spaces."""
+        spelt = list(map(letters, self.words))
+        points = np.frombuffer("".join(spelt).encode("utf-32-le"), np.int32)
+        taken = Sequences.from_lengths(points, list(map(len, spelt))).take(self.tokens.values)
+        return Sequences(taken.values, taken.offsets[self.tokens.offsets])
+
     def written(self, rank: int) -> str:
         """For raw text, as people write it. Otherwise it is `text`."""
         return self.text(rank)
 
     def origins(self, rank: int) -> list[int]:
         """For each word of that text, a source word that its rule links it to, or −1."""
+        if not self.steps[rank]:
+            return [-1] * len(self.tokens[rank])
         numbers = iter(self.steps[rank])
         steps = zip(numbers, numbers, numbers, numbers, strict=True)
         return [origin for step in steps for origin in self._origins(step, steps)]

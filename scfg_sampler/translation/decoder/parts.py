@@ -81,9 +81,5 @@ def joined(parts: Sequence[KBest], k: int) -> tuple[KBest, Integers]:
 
 def _in_turn(parts: Sequence[Sequences], ranks: Integers) -> Sequences:
     """For each row of `ranks`, those rows of the `parts`, end to end."""
-    lengths = [part.lengths() for part in parts]
-    rows = Sequences.from_lengths(
-        np.concatenate([p.values for p in parts]), np.concatenate(lengths)
-    )
-    taken = rows.take((ranks + np.cumsum([0, *map(len, lengths[:-1])])).ravel())
+    taken = Sequences.joined(parts).take((ranks + np.cumsum([0, *map(len, parts[:-1])])).ravel())
     return Sequences(taken.values, taken.offsets[:: len(parts)])

@@ -20,6 +20,13 @@ DEFAULT_WEIGHTS = {
     "IsSingletonFE": -0.05,
     "IsSingletonF": -0.02,
     "EgivenFCoherent": -0.1,
+    "DroppedF": -0.02,
+    "InsertedE": -0.08,
+    "Model1EgivenF": -0.03,
+    "Model1FgivenE": -0.05,
+    "StemEgivenF": -0.04,
+    "Letters": 0.25,
+    "NotCopied": -0.4,
     "Dictionary": 0.0,
     "LanguageModel": 0.25,
     "LanguageModel_OOV": -0.5,
@@ -53,10 +60,34 @@ _SMALL_WEIGHTS = DEFAULT_WEIGHTS | {
 }
 """For a small grammar: about the medians of those that were tuned on five corpora's dev sets."""
 
+_RAW_WEIGHTS = _SMALL_WEIGHTS | {
+    "EgivenF": -0.03,
+    "FgivenE": -0.1,
+    "LexEgivenF": 0.0,
+    "LexFgivenE": -0.01,
+    "IsSingletonFE": 0.0,
+    "IsSingletonF": -0.07,
+    "EgivenFCoherent": -0.15,
+    CONSISTENT_COUNT: 0.03,
+    "IsConsistentOnce": -0.17,
+    "RulePenalty": 0.1,
+    "Nonterminals": 0.0,
+    "Inversions": -0.35,
+    "UnalignedE": 0.07,
+    "DroppedF": -0.05,
+    "InsertedE": -0.17,
+    "Model1EgivenF": -0.07,
+    "Model1FgivenE": -0.09,
+    "Glue": -0.03,
+}
+"""For a small grammar of raw text: about the medians of eight tasks."""
+
 
 def default_weights(feature_names: Sequence[str], has_lm: bool = True) -> dict[str, float]:
     """Untuned weights for a grammar with these features, and for the decoder's own."""
     weights = _SMALL_WEIGHTS if CONSISTENT_COUNT in feature_names else DEFAULT_WEIGHTS
+    if weights is _SMALL_WEIGHTS and "Letters" in feature_names:
+        weights = _RAW_WEIGHTS
     if foreign := set(feature_names) - set(weights):
         raise InputError(
             f"there are no default weights for the grammar's feature {min(foreign)}. "

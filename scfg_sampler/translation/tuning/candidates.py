@@ -7,18 +7,25 @@ from typing import NamedTuple
 import numpy as np
 
 from scfg_sampler.base.arrays import Floats, Ids
-from scfg_sampler.text.raw.tokens import n_letters
+from scfg_sampler.text.raw.tokens import letters
+from scfg_sampler.text.references import Text, real_references
+from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.metrics._bleu import References
+from scfg_sampler.translation.metrics._chrf import summed_stats
 from scfg_sampler.translation.tuning._pool import Pool
 
 LENGTH, REFERENCE_LENGTH, MATCHES, NGRAMS = 0, 1, slice(2, 6), slice(6, 10)
-"""The columns of BLEU's statistics."""
-_N_STATS = 10
+CHARACTERS, REFERENCE_CHARACTERS, CHARACTER_MATCHES = 10, 11, 12
+"""The columns of BLEU's statistics, and of chrF's, which only raw text has."""
+_N_STATS = 13
 
 
 def length_ratio(stats: Ids) -> float:
+    """In characters for raw text, or the short words that a model knows best would make it up."""
     totals = stats.sum(axis=0)
+    if totals[REFERENCE_CHARACTERS]:
+        return float(totals[CHARACTERS] / totals[REFERENCE_CHARACTERS])
     return float(totals[LENGTH] / max(totals[REFERENCE_LENGTH], 1))
 
 
@@ -31,24 +38,24 @@ class ScoredList(NamedTuple):
     """A row for each text, best first. All 0 if the sentence has no reference."""
 
 
-def score_list(
-    best: KBest, references: Sequence[str], word_size: float | None = None
-) -> ScoredList:
-    """With a `word_size`, a length is the mean of that in words and in so many letters.
+def dev_pairs(
+    decoder: Decoder, sources: Text, references: Sequence[Text]
+) -> list[tuple[str, list[str]]]:
+    """Each source with those of its references that are not blank, in the model's tokens."""
+    prepared = real_references([decoder.steps.target.apply_all(text) for text in references])
+    return list(zip(sources, prepared, strict=True))
 
-    By words alone, the short ones that a model knows best would make up a text's length.
-    """
+
+def score_list(best: KBest, references: Sequence[str], is_raw: bool = False) -> ScoredList:
+    stats = np.zeros((len(best.scores), _N_STATS), np.int32)
     if references:
-        stats = References(references).stats(best.words, best.tokens)
-        if word_size:
-            ends = np.cumsum(
-                np.array([0, *map(n_letters, best.words)])[np.r_[0, best.tokens.values + 1]]
-            )
-            letters = np.diff(ends[best.tokens.offsets]), np.mean([*map(n_letters, references)])
-            for column, n in zip((LENGTH, REFERENCE_LENGTH), letters, strict=True):
-                stats[:, column] = np.round((stats[:, column] + n / word_size) / 2)
-    else:
-        stats = np.zeros((len(best.scores), _N_STATS), np.int32)
+        stats[:, :CHARACTERS] = References(references).stats(best.words, best.tokens)
+    if references and is_raw:
+        spelt = ("".join(map(letters, text.split())) for text in references)
+        stats[:, CHARACTERS:] = max(
+            (summed_stats(best.characters, text) for text in spelt),
+            key=lambda each: each[0, 2] / max(each[0, 1], 1),
+        )
     return ScoredList(best.text(0), best.features, stats)
 
 

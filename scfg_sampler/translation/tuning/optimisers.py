@@ -51,7 +51,7 @@ def mert(pool: Pool, weights: Floats, rng: np.random.Generator, n_starts: int = 
     size = _size(weights, units)
     starts = weights + 0.25 * size * units * rng.uniform(-1, 1, (n_starts, len(units)))
     starts[0] = weights
-    return max((_climb(pool, start, units, size, rng) for start in starts), key=pool.bleu)
+    return max((_climb(pool, start, units, size, rng) for start in starts), key=pool.objective)
 
 
 def _size(weights: Floats, units: Floats) -> float:
@@ -63,14 +63,14 @@ def _climb(
     pool: Pool, weights: Floats, units: Floats, reach: float, rng: np.random.Generator
 ) -> Floats:
     axes = np.diag(units)[units > 0]
-    best, before = pool.bleu(weights), -np.inf
+    best, before = pool.objective(weights), -np.inf
     while best - before > 0.01:
         before = best
         mixed = units * rng.normal(size=axes.shape) / np.sqrt(len(axes))
         for direction in rng.permutation(np.concatenate([axes, mixed])):
-            step, bleu = line_search(pool, weights, direction, reach)
-            if bleu > best:
-                weights, best = weights + step * direction, bleu
+            step, value = line_search(pool, weights, direction, reach)
+            if value > best:
+                weights, best = weights + step * direction, value
     return weights
 
 
@@ -159,7 +159,7 @@ def fit_length(pool: Pool, weights: Floats, feature: int) -> Floats:
     first_short = bisect_left(steps.tolist(), True, key=is_short)
     balanced = weights + steps[max(first_short - 1, 0)] * direction
     step, peak = line_search(pool, weights, direction, reach)
-    is_found = 0 < first_short < len(steps) and pool.bleu(balanced) > peak - _NOISE
+    is_found = 0 < first_short < len(steps) and pool.objective(balanced) > peak - _NOISE
     fitted: Floats = balanced if is_found else weights + step * direction
     return fitted
 

@@ -11,16 +11,17 @@ import numpy as np
 from scfg_sampler.base import _keywords as keywords
 from scfg_sampler.base.arrays import Floats, Ids
 from scfg_sampler.base.options import Options, declare, takes
-from scfg_sampler.text.raw.tokens import n_letters
-from scfg_sampler.text.references import Text, check_references, real_references
+from scfg_sampler.text.references import Text, check_references
 from scfg_sampler.text.sentences import count_words
 from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translation.decoder.rescoring import FEATURES
 from scfg_sampler.translation.decoder.search import EFFORTS, MAX_POP_LIMIT
 from scfg_sampler.translation.metrics._bleu import corpus_bleu
 from scfg_sampler.translation.team import Team
-from scfg_sampler.translation.tuning._pool import Pool
+from scfg_sampler.translation.tuning._pool import Pool, corpus_objective
 from scfg_sampler.translation.tuning.candidates import (
     Candidates,
+    dev_pairs,
     length_ratio,
     score_list,
 )
@@ -32,6 +33,7 @@ from scfg_sampler.translation.tuning.optimisers import (
     shortening,
 )
 from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length
+from scfg_sampler.translation.tuning.rescoring import describe_gain, tune_rescoring
 
 STEP = 0.5
 """How far a pass moves towards the optimiser's weights. A pool tells little of weights far from
@@ -89,6 +91,8 @@ class TuningPass:
     translations: list[str]
     """In the model's tokens."""
     bleu: float
+    objective: float
+    """What tuning raises: BLEU, or for raw text about the mean of BLEU and chrF."""
     length_ratio: float
     n_candidates: int
     """In the pool, with this pass's."""
@@ -99,14 +103,18 @@ class TuningPass:
 @dataclass(frozen=True)
 class Tuning:
     passes: list[TuningPass]
+    """Of the search alone, as is `bleu`."""
+    weights_with_rescoring: dict[str, float] | None = None
+    rescoring: str = ""
+    """A sentence on what a rescorer gains."""
 
     @property
     def best(self) -> TuningPass:
-        return max(self.passes, key=lambda each: each.bleu)
+        return max(self.passes, key=lambda each: each.objective)
 
     @property
     def weights(self) -> dict[str, float]:
-        return self.best.weights
+        return self.weights_with_rescoring or self.best.weights
 
     @property
     def bleu(self) -> float:
@@ -136,7 +144,11 @@ def tune(
     """
     settings = TuningSettings.of(settings, options)
     check_references("the source", sources, references)
-    return tune_on(Team(decoder, threads), sources, references, settings, on_pass)
+    result = tune_on(Team(decoder, threads), sources, references, settings, on_pass)
+    if not decoder.rescorer:
+        return result
+    gain = tune_rescoring(decoder, sources, references, threads, settings.seed)
+    return replace(result, weights_with_rescoring=decoder.weights, rescoring=describe_gain(*gain))
 
 
 def tune_on(
@@ -148,13 +160,14 @@ def tune_on(
 ) -> Tuning:
     """As `tune`, with all of a team."""
     decoder = team.decoder
-    prepared = real_references([decoder.steps.target.apply_all(text) for text in references])
     search, weights = decoder.options, decoder.weights
     share = np.clip(_FULL_EFFORT_WORDS / count_words(sources), _LEAST_EFFORT, 1)
     effort = max(search.effort * share, EFFORTS[0])
     decoder.options = replace(search, pop_limit=settings.pop_limit, effort=effort)
+    if decoder.rescorer:
+        decoder.set_weights(weights | dict.fromkeys(FEATURES, 0.0))
     try:
-        result = _Tuner(team, list(zip(sources, prepared, strict=True)), settings).run(on_pass)
+        result = _Tuner(team, dev_pairs(decoder, sources, references), settings).run(on_pass)
         weights = result.weights
     finally:
         decoder.options = search
@@ -171,9 +184,7 @@ class _Tuner:
         self._n_words = count_words([source for source, _ in dev])
         self._penalty = self._names.index("WordPenalty")
         self._candidates = Candidates(len(self._names))
-        references = [line for _, lines in dev for line in lines]
-        word_size = sum(map(n_letters, references)) / count_words(references)
-        self._score = partial(score_list, word_size=word_size if team.decoder.steps.raw else None)
+        self._score = partial(score_list, is_raw=team.decoder.steps.raw is not None)
         self._rng = np.random.default_rng(settings.seed)
 
     def run(self, on_pass: Callable[[TuningPass], None]) -> Tuning:
@@ -184,7 +195,7 @@ class _Tuner:
         while True:
             translations, stats = self._decode_all(weights)
             pool = self._candidates.pool()
-            figures = corpus_bleu(stats), length_ratio(stats), len(pool)
+            figures = corpus_bleu(stats), corpus_objective(stats), length_ratio(stats), len(pool)
             latest = TuningPass(
                 len(result.passes) + 1,
                 self._team.decoder.weights,
@@ -192,7 +203,7 @@ class _Tuner:
                 *figures,
                 time.perf_counter() - start,
             )
-            gain = latest.bleu - result.bleu if result.passes else 0
+            gain = latest.objective - result.best.objective if result.passes else 0
             result.passes.append(latest)
             stats_by_pass.append(stats)
             on_pass(latest)
@@ -205,7 +216,7 @@ class _Tuner:
             before = np.array([*latest.weights.values()])
             fitted = METHODS[settings.method](pool, before, self._rng)
             goal = fit_length(pool, move_towards(pool, before, fitted, STEP), self._penalty)
-            expected_gain = pool.bleu(goal) - pool.bleu(before)
+            expected_gain = pool.objective(goal) - pool.objective(before)
             is_dear = len(result.passes) * self._n_words > _CHEAP_WORDS
             if is_dear and len(result.passes) >= PATIENCE and expected_gain <= settings.tolerance:
                 return result
@@ -227,7 +238,7 @@ class _Tuner:
         for _ in range(_MOST_RETREATS):
             shorten = shortening(pool, weights + move, self._penalty)
             moved, found = fit_real_length(decode, weights + move, shorten, ratio)
-            if corpus_bleu(found) >= _COLLAPSE * corpus_bleu(stats[probes]):
+            if corpus_objective(found) >= _COLLAPSE * corpus_objective(stats[probes]):
                 break
             move /= 2
         return moved
@@ -248,5 +259,5 @@ class _Tuner:
 
 
 def _has_stalled(passes: list[TuningPass], tolerance: float) -> bool:
-    scores = [each.bleu for each in passes]
+    scores = [each.objective for each in passes]
     return len(scores) > PATIENCE and max(scores[-PATIENCE:]) <= max(scores[:-PATIENCE]) + tolerance
