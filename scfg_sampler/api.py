@@ -24,11 +24,13 @@ from scfg_sampler.grammar.uses import find_uses
 from scfg_sampler.neural.settings import NeuralSettings
 from scfg_sampler.pipeline.experiment.experiment import run_experiment
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
+from scfg_sampler.pipeline.handover import export_model
 from scfg_sampler.pipeline.nmt import load_nmt, train_nmt
 from scfg_sampler.pipeline.reporting import write_report
 from scfg_sampler.pipeline.run.sample import Run, sample
 from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.pipeline.training import train
+from scfg_sampler.pipeline.update.update import undo_update, update
 from scfg_sampler.pipeline.viewing import run_derivations, run_grammar, run_posterior, run_trees
 from scfg_sampler.posterior.posterior import Posterior
 from scfg_sampler.report.convergence import plot_runs
@@ -54,6 +56,8 @@ from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 from scfg_sampler.translation.metrics.scoring import bleu, compare, score
 from scfg_sampler.translation.metrics.settings import BleuSettings, CompareSettings, ScoreSettings
 from scfg_sampler.translation.tuning import TuningSettings, tune
+from scfg_sampler.translator.explanation import Explanation
+from scfg_sampler.translator.translator import Translator
 from scfg_sampler.trees.bracketing import Bracketing
 from scfg_sampler.trees.consensus import consensus_trees
 from scfg_sampler.trees.penn import read_trees
@@ -72,6 +76,7 @@ __all__ = [
     "Derivation",
     "EvaluationSet",
     "ExperimentSettings",
+    "Explanation",
     "Forest",
     "Forests",
     "Grammar",
@@ -91,6 +96,7 @@ __all__ = [
     "Settings",
     "TextOptions",
     "TextSteps",
+    "Translator",
     "TuningSettings",
     "UnalignedText",
     "add_dictionary",
@@ -102,6 +108,7 @@ __all__ = [
     "demo_corpus",
     "diagnose",
     "estimate_lm",
+    "export_model",
     "extract_hiero",
     "fill_drafts",
     "filter_rules",
@@ -136,6 +143,8 @@ __all__ = [
     "train_nmt",
     "tune",
     "unaligned_from_pairs",
+    "undo_update",
+    "update",
     "write_arpa",
     "write_cdec",
     "write_grammar",

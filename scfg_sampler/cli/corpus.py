@@ -46,6 +46,12 @@ def add_corpus_arguments(parser: argparse.ArgumentParser, with_links: bool = Tru
 def add_raw_arguments(parser: argparse.ArgumentParser) -> None:
     """For a command that takes only raw text."""
     group = parser.add_argument_group("text", "With none, a synthetic demo runs.")
+    add_raw_file_arguments(group)
+    add_options(parser.add_argument_group("aligning"), _ALIGNER)
+    parser.set_defaults(raw=True, tokenize=None, lowercase=False)
+
+
+def add_raw_file_arguments(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "files", nargs="*", metavar="FILE", help="pairs: TSV, CSV, JSON Lines, TMX, XLIFF, PO or MO"
     )
@@ -53,8 +59,6 @@ def add_raw_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(flag(name), metavar=_FILES[name][0], help=_FILES[name][1])
     add_choice_arguments(group)
     add_options(group, (each for each in TextOptions.keywords() if each.name != "skip_long"))
-    add_options(parser.add_argument_group("aligning"), _ALIGNER)
-    parser.set_defaults(raw=True, tokenize=None, lowercase=False)
 
 
 def add_file_arguments(group: argparse._ActionsContainer, with_links: bool) -> None:

@@ -10,7 +10,7 @@ from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.grammar.formats import FORMATS
 from scfg_sampler.pipeline.system import load_model
-from scfg_sampler.translation.decoder.decoder import Decoder
+from scfg_sampler.translator.system import TranslationSystem
 
 _PARTS = ("grammar", "lm", "weights")
 
@@ -19,7 +19,12 @@ def add_system_arguments(parser: argparse.ArgumentParser, search: Iterable[Keywo
     group = parser.add_argument_group(
         "model", "A model's folder, or files. A file replaces that part of the folder."
     )
-    group.add_argument("folder", metavar="DIR", nargs="?", help="such as that of scfg experiment")
+    group.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        help="that of scfg train or scfg experiment, or a file of scfg export",
+    )
     group.add_argument("--system", metavar="NAME", help="in DIR (default: the best on dev)")
     group.add_argument("--grammar", metavar="FILE", help="cdec, Moses or Joshua")
     add_grammar_format_argument(group)
@@ -49,8 +54,8 @@ def system_files(arguments: argparse.Namespace) -> list[PathLike]:
     return [file for path in paths if path is not None for file in protected_files(path)]
 
 
-def load_decoder(arguments: argparse.Namespace, search: Iterable[Keyword]) -> Decoder:
-    system = load_model(
+def load_system(arguments: argparse.Namespace, search: Iterable[Keyword]) -> TranslationSystem:
+    return load_model(
         arguments.folder,
         arguments.system,
         grammar_format=arguments.grammar_format,
@@ -58,4 +63,3 @@ def load_decoder(arguments: argparse.Namespace, search: Iterable[Keyword]) -> De
         **{name: getattr(arguments, name) for name in _PARTS},
         **given_options(arguments, search),
     )
-    return system.decoder(arguments.tokenized, notice)

@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     carry_out(run_experiment, arguments)
 
 
-def carry_out(job: Callable[..., Experiment], arguments: argparse.Namespace) -> None:
+def carry_out(job: Callable[..., Experiment], arguments: argparse.Namespace) -> Experiment:
     from scfg_sampler.pipeline.experiment.results import in_columns
 
     options = given_options(arguments, ExperimentSettings.keywords())
@@ -98,6 +98,8 @@ def carry_out(job: Callable[..., Experiment], arguments: argparse.Namespace) -> 
         notice(
             "Scores are sacrebleu's, of the text as it is written. copy is the source, unchanged."
         )
+        found = " and ".join(f"{n:,} of {name}" for name, n in experiment.n_found.items())
+        notice(f"Lines that got the stored translation of a training pair: {found}.")
     elif files.steps:
         notice(f"BLEU is on {files.steps} text, the references too.")
     which = " with the best system on dev" if len(experiment.results) > 1 else ""
@@ -106,3 +108,4 @@ def carry_out(job: Callable[..., Experiment], arguments: argparse.Namespace) -> 
         f"The table is in {experiment.folder / RESULTS}. Translate{which}:\n"
         f"  scfg translate {quote(str(experiment.folder))} < TEXT"
     )
+    return experiment

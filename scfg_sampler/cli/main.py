@@ -18,6 +18,8 @@ from scfg_sampler.sampling.ranks import Ranks
 # actions, each of those has a run of its own.
 COMMANDS = {
     "train": "Go from raw text or a translation memory to a model that translates.",
+    "update": "Teach a model new or corrected pairs.",
+    "export": "Write a model as one small file.",
     "sample": "Sample a grammar from word-aligned text.",
     "align": "Make word links for parallel text.",
     "tokenize": "Tokenise text as a model or --tokenize does, or detokenise it.",

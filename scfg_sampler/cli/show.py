@@ -9,6 +9,7 @@ from scfg_sampler.cli.grammar import add_grammar_arguments
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.forest.forest import MAX_HYPEREDGES, Forest, Forests
 from scfg_sampler.forest.nodes import SIDES, Node
+from scfg_sampler.grammar.showing import written_rule
 from scfg_sampler.pipeline.viewing import (
     chosen_system,
     counted_grammar,
@@ -16,7 +17,6 @@ from scfg_sampler.pipeline.viewing import (
     find_steps,
     run_derivations,
     run_posterior,
-    written_rule,
 )
 from scfg_sampler.storage.outputs import check_output, packing
 

@@ -47,7 +47,7 @@ def _of_language(arguments: argparse.Namespace) -> tuple[Side, str | None]:
 
 
 def _of_model(arguments: argparse.Namespace) -> tuple[Side, str | None]:
-    from scfg_sampler.pipeline.system import load_steps  # not needed for --help
+    from scfg_sampler.pipeline.opening import load_steps  # not needed for --help
 
     if arguments.text or arguments.lowercase:
         raise InputError("a model has its own steps: leave out the language and --lowercase")

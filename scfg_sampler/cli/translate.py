@@ -3,14 +3,14 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 from scfg_sampler.base.errors import InputError, flag
 from scfg_sampler.base.files import lone_returns, without_byte_order_marks
 from scfg_sampler.cli.common import notice, print_lines
-from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
+from scfg_sampler.cli.decoding import add_system_arguments, load_system, system_files
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.grammar.escaping import escape
 from scfg_sampler.pipeline.nmt import load_nmt
@@ -19,6 +19,10 @@ from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.kbest import KBest, RuleTree
 from scfg_sampler.translation.decoder.search import SearchOptions
+from scfg_sampler.translator.glossary import read_glossary
+from scfg_sampler.translator.translator import Translator
+
+_FORMS = ("explain", "json", "kbest", "derivations")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--out", metavar="FILE", help="default: standard output")
     group.add_argument(
+        "--glossary", metavar="FILE", help="lines of 'source TAB target', always obeyed"
+    )
+    group.add_argument(
+        "--explain", action="store_true", help="show the rules behind each translation"
+    )
+    group.add_argument("--json", action="store_true", help="the same, as an object on each line")
+    group.add_argument(
         "--kbest", type=int, metavar="K", help="write K lines 'id ||| text ||| features ||| total'"
     )
     group.add_argument("--unique", action="store_true", help="with --kbest: no text twice")
@@ -44,10 +55,15 @@ def run(arguments: argparse.Namespace) -> None:
     from scfg_sampler.text.formats.drafts import is_catalogue  # not needed for --help
 
     given = arguments.input
-    inputs = [*system_files(arguments), given or "/dev/stdin"]
+    inputs = [*system_files(arguments), arguments.glossary, given or "/dev/stdin"]
+    forms = [flag(name) for name in _FORMS if getattr(arguments, name) not in (None, False)]
+    if len(forms) > 1 and forms != ["--kbest", "--derivations"]:
+        raise InputError(f"give {forms[0]} or {forms[1]}, and not both")
     if arguments.derivations:
         check_output(arguments.derivations, inputs, "derivations")
     if given and is_catalogue(given):
+        if forms:
+            raise InputError(f"{given} gets only drafts: leave out {' and '.join(forms)}")
         _fill(arguments)
         return
     if arguments.out:
@@ -58,27 +74,62 @@ def run(arguments: argparse.Namespace) -> None:
         if _is_neural(arguments):
             print_lines(_translator(arguments)[1](list(lines)), stream)
             return
-        trees = arguments.derivations and stack.enter_context(packing(arguments.derivations))
-        decoder = load_decoder(arguments, SearchOptions.keywords())
-        k = 1 if arguments.kbest is None else arguments.kbest
-        for number, result in enumerate(
-            decoder.decode_all(lines, k, arguments.unique, arguments.threads)
-        ):
-            if arguments.kbest is None:
-                print_lines([decoder.write(result)], stream)
-            else:
-                print_lines(_kbest_lines(number, result, decoder.feature_names), stream)
-            if trees:
-                _write_derivations(number, result, trees)
+        if arguments.kbest is not None or arguments.derivations:
+            trees = arguments.derivations and stack.enter_context(packing(arguments.derivations))
+            _search(arguments, lines, stream, trees)
+            return
+        translator = _load(arguments)
+        texts = translator.translate_all(lines, arguments.threads)
+        if arguments.explain or arguments.json:
+            found = translator.explain_all(lines, arguments.threads)
+            texts = (
+                json.dumps(e.to_json(), ensure_ascii=False) if arguments.json else f"{e}\n"
+                for e in found
+            )
+        for text in texts:
+            print_lines([text], stream)
+
+
+def _load(arguments: argparse.Namespace) -> Translator:
+    glossary = read_glossary(arguments.glossary) if arguments.glossary else []
+    system = load_system(arguments, SearchOptions.keywords())
+    return system.translator(glossary, tokenized=arguments.tokenized, on_notice=notice)
+
+
+def _search(
+    arguments: argparse.Namespace,
+    lines: Iterable[str],
+    stream: BinaryIO | None,
+    trees: BinaryIO | None,
+) -> None:
+    """The lists and derivations of the learned rules alone."""
+    if arguments.glossary:
+        raise InputError(
+            "--kbest and --derivations show the learned rules alone: for --glossary, give --json"
+        )
+    system = load_system(arguments, SearchOptions.keywords())
+    if system.glossary or system.edits[0]:
+        notice("Note: these are of the learned rules alone, without the glossary and the edits.")
+    decoder, k = (
+        system.decoder(arguments.tokenized, notice),
+        1 if arguments.kbest is None else arguments.kbest,
+    )
+    for number, result in enumerate(
+        decoder.decode_all(lines, k, arguments.unique, arguments.threads)
+    ):
+        if arguments.kbest is None:
+            print_lines([decoder.write(result)], stream)
+        else:
+            print_lines(_kbest_lines(number, result, decoder.feature_names), stream)
+        if trees:
+            _write_derivations(number, result, trees)
 
 
 def _fill(arguments: argparse.Namespace) -> None:
     from scfg_sampler.text.formats.drafts import fill_drafts
 
     given, out = arguments.input, arguments.out or "/dev/stdout"
-    if arguments.kbest or arguments.derivations:
-        raise InputError(f"{given} gets only drafts: leave out --kbest and --derivations")
-    check_output(out, system_files(arguments))
+    check_output(out, [*system_files(arguments), arguments.glossary])
     steps, translate = _translator(arguments)
     if not steps.raw:
         raise InputError(
@@ -96,8 +147,8 @@ def _translator(
     arguments: argparse.Namespace,
 ) -> tuple[TextSteps, Callable[[list[str]], list[str]]]:
     if not _is_neural(arguments):
-        decoder = load_decoder(arguments, SearchOptions.keywords())
-        return decoder.steps, lambda texts: list(decoder.translate_all(texts, arguments.threads))
+        own = _load(arguments)
+        return own.decoder.steps, lambda texts: list(own.translate_all(texts, arguments.threads))
     for name, value in vars(arguments).items():
         if value and name not in ("folder", "tokenized", "threads", "input", "out", "run", "ranks"):
             raise InputError(

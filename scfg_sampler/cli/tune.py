@@ -3,7 +3,7 @@
 import argparse
 
 from scfg_sampler.cli.common import add_encoding_argument, notice
-from scfg_sampler.cli.decoding import add_system_arguments, load_decoder, system_files
+from scfg_sampler.cli.decoding import add_system_arguments, load_system, system_files
 from scfg_sampler.cli.options import add_options, given_options
 from scfg_sampler.storage.outputs import check_output
 from scfg_sampler.text.held_out import read_evaluation_set
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings = TuningSettings(**given_options(arguments, TuningSettings.keywords()))
     check_output(arguments.out, [*arguments.dev, *system_files(arguments)])
     dev = read_evaluation_set("dev", arguments.dev, arguments.encoding)
-    decoder = load_decoder(arguments, _SEARCH)
+    decoder = load_system(arguments, _SEARCH).decoder(arguments.tokenized, notice)
     result = tune(decoder, *dev, threads=arguments.threads, on_pass=_show, settings=settings)
     write_weights(result.weights, arguments.out)
     notice(

@@ -1,20 +1,28 @@
 """The folder of an experiment."""
 
+import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from scfg_sampler.base.errors import InputError, check_choice, option
 from scfg_sampler.corpus.preparation import Preparation
 from scfg_sampler.folders.folder import Folder
 from scfg_sampler.folders.run import RunFolder
+from scfg_sampler.storage.archives import damage_as_input_error
+from scfg_sampler.text.held_out import EvaluationSet
 from scfg_sampler.text.inputs import InputFile, inputs_from_record
+from scfg_sampler.text.sentences import read_sentences
 from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.search import SearchOptions
 
 HIERO = "hiero"
 """The one system that is not sampled."""
 ALIGNED, LM, RESULTS, LEFT_OUT = "aligned.npz", "lm.arpa", "results.tsv", "left-out.tsv"
-LINKS, NETWORK = "links.npz", "network"
+LINKS, MEMORY, NETWORK, TEST_SET = "links.npz", "memory.npz", "network", "test-set.json"
+GLOSSARY, EDITS = "glossary.tsv", "edits.txt"
+"""These two are the user's own."""
+_UPDATES = "updates"
 NETWORK_MODEL = f"{NETWORK}/model.npz"
 
 Facts = dict[str, Any]
@@ -95,6 +103,13 @@ class Summary(NamedTuple):
     held_out: list[str]
     copying: Result | None
     n_alignments: int
+    has_own_lm: bool
+    """Whether the language model is of the pairs alone."""
+    has_memory: bool
+    n_found: dict[str, int]
+    """By set, the lines that got a stored translation."""
+    confidence: dict[str, Facts]
+    """By system."""
 
     @property
     def best(self) -> Result:
@@ -115,6 +130,39 @@ class ExperimentFolder(Folder):
 
     def manifest(self) -> list[str]:
         return [*self.marks, *(self.read_record().files if self.exists() else ())]
+
+    def files(self) -> list[Path]:
+        own = (self.path / GLOSSARY, self.path / EDITS)
+        return [*super().files(), *filter(Path.exists, own), *self.all_updates()]
+
+    def all_updates(self) -> list[Path]:
+        return sorted((self.path / _UPDATES).glob("*-*.npz"))
+
+    def updates(self, system: str) -> dict[int, Path]:
+        """By number, those that were made to the system as it is now trained."""
+        numbered = ((path.stem.partition("-")[2], path) for path in self.all_updates())
+        return {
+            int(n): p
+            for n, p in numbered
+            if n.isdecimal() and p == self.update_file(system, int(n))
+        }
+
+    def update_file(self, system: str, number: int) -> Path:
+        grammar = self.read_record().files.get(SystemFiles.of(system).grammar)
+        return self.path / _UPDATES / f"{str(grammar)[:12]}-{number}.npz"
+
+    def test_set(self) -> EvaluationSet | None:
+        """Raw text as it is written, and other text in the model's tokens."""
+        path, summary = self.path / TEST_SET, self.read_summary()
+        if summary.best.test_bleu is None:
+            return None
+        if path.exists():
+            with damage_as_input_error(path, self.remedy()):
+                return EvaluationSet(**json.loads(path.read_bytes()))
+        if "test" not in summary.held_out:  # format version 1 kept no set that was given
+            return None
+        sides = (read_sentences(self.path / f"held-out/test.{s}") for s in ("source", "target"))
+        return EvaluationSet(next(sides), list(sides))
 
     def read_record(self) -> ExperimentRecord:
         with self.reading_record() as stored:
@@ -145,6 +193,10 @@ class ExperimentFolder(Folder):
                 list(summary["held_out"]),
                 Result(**summary["copying"]) if summary.get("copying") else None,
                 int(summary.get("alignments", 1)),
+                bool(summary.get("own_language_model")),
+                bool(summary.get("stored_pairs")),
+                dict(summary.get("found", {})),
+                dict(summary.get("confidence", {})),
             )
 
     def runs(self) -> dict[str, RunFolder]:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
-import numpy as np
-
-from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
 from scfg_sampler.base.lookalikes import warn_of_lookalike
-from scfg_sampler.grammar.grammar import Grammar
+from scfg_sampler.grammar.adding import with_rules
+from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.text.steps import TextSteps
 
 FEATURE_NAME = "Dictionary"
@@ -37,31 +35,9 @@ def add_dictionary(
 def add_entries(grammar: Grammar, pairs: Iterable[tuple[Phrase, Phrase]]) -> Grammar:
     sources, targets = zip(*pairs, strict=True)
     _check_fit(grammar, sources, targets)
-    n_old, n_new = len(grammar), len(sources)
-    source_words, source_rows = _appended(grammar.source_words, grammar.sources, sources)
-    target_words, target_rows = _appended(grammar.target_words, grammar.targets, targets)
-    entries = np.full((n_new, 3), len(grammar.links), np.int32)
-    entries[:, 0] = np.arange(len(grammar.sources), len(source_rows))
-    entries[:, 1] = np.arange(len(grammar.targets), len(target_rows))
-
-    names = tuple(dict.fromkeys((*grammar.feature_names, FEATURE_NAME)))
-    features = np.zeros((len(names), n_old + n_new), np.float32)
-    features[: len(grammar.feature_names), :n_old] = grammar.features
-    features[names.index(FEATURE_NAME), n_old:] = 1
-    labels = tuple(dict.fromkeys((*grammar.labels, "X")))
-    return Grammar(
-        source_words,
-        target_words,
-        source_rows,
-        target_rows,
-        Sequences.joined([grammar.links, Sequences.from_rows([[]])]),
-        np.concatenate([grammar.entries, entries]),
-        np.concatenate([grammar.counts, np.zeros(n_new)]),
-        names,
-        features,
-        labels,
-        np.concatenate([grammar.heads, np.full(n_new, labels.index("X"), np.int32)]),
-    )
+    phrases = ([tuple(map(bytes.decode, each)) for each in side] for side in (sources, targets))
+    rules = [Rule(f, e, [], 0, {FEATURE_NAME: 1}) for f, e in zip(*phrases, strict=True)]
+    return with_rules(grammar, rules)
 
 
 def prepared_entries(
@@ -114,11 +90,3 @@ def _check_fit(grammar: Grammar, sources: Iterable[Phrase], targets: Iterable[Ph
 def _unquoted(cell: bytes) -> Phrase:
     quoted = _QUOTED_CELL.fullmatch(cell.strip())
     return tuple((quoted[1].replace(b'""', b'"') if quoted else cell).split())
-
-
-def _appended(
-    words: list[str], sides: Sequences, phrases: Iterable[Phrase]
-) -> tuple[list[str], Sequences]:
-    ids = {word: i for i, word in enumerate(words)}
-    rows = [[ids.setdefault(word.decode(), len(ids)) for word in phrase] for phrase in phrases]
-    return list(ids), Sequences.joined([sides, Sequences.from_rows(rows)])

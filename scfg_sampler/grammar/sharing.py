@@ -107,10 +107,7 @@ def joined(parts: Sequence[Grammar]) -> Grammar:
         rows = [getattr(part, name) for part in parts]
         firsts = np.cumsum([0, *map(len, rows)])[:-1].astype(np.int32)
         entries[:, column] += np.repeat(firsts, list(map(len, parts)))
-        fields[name] = Sequences.from_lengths(
-            np.concatenate([own.values for own in rows]),
-            np.concatenate([own.lengths() for own in rows]),
-        )
+        fields[name] = Sequences.joined(rows)
     for name in ("counts", "features", "heads"):
         fields[name] = np.concatenate([getattr(part, name) for part in parts], axis=-1)
     return derived(parts[0], entries=entries, **fields)

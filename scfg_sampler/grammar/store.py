@@ -1,11 +1,12 @@
 """A grammar as a binary file of plain arrays, which opens with no parsing."""
 
 from pathlib import Path
+from typing import Any
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.grammar.grammar import Grammar, check_grammar
-from scfg_sampler.storage.archives import get_json, get_rows, open_arrays, save_arrays
+from scfg_sampler.storage.archives import Arrays, get_json, get_rows, open_arrays, save_arrays
 
 STORE_VERSION = 2
 
@@ -31,18 +32,23 @@ def save_grammar(grammar: Grammar, path: PathLike) -> None:
         )
     check_grammar(grammar)
     save_arrays(
-        Path(path),
-        STORE_VERSION,
-        grammar.n_bytes > _PACKED_BYTES,
-        strings={name: getattr(grammar, name) for name in _LISTS + _TUPLES},
-        **{name: getattr(grammar, name) for name in _ROWS + _ARRAYS},
+        Path(path), STORE_VERSION, grammar.n_bytes > _PACKED_BYTES, **grammar_arrays(grammar)
     )
 
 
 def open_grammar(path: PathLike) -> Grammar:
     with open_arrays(Path(path), STORE_VERSION, _REMEDY) as arrays:
-        fields = get_json(arrays, "strings")
-        fields |= {name: tuple(fields[name]) for name in _TUPLES}
-        fields |= {name: get_rows(arrays, name) for name in _ROWS}
-        fields |= {name: arrays[name] for name in _ARRAYS}
-        return Grammar(**fields)
+        return grammar_from(arrays)
+
+
+def grammar_arrays(grammar: Grammar) -> dict[str, Any]:
+    strings = {name: getattr(grammar, name) for name in _LISTS + _TUPLES}
+    return {"strings": strings, **{name: getattr(grammar, name) for name in _ROWS + _ARRAYS}}
+
+
+def grammar_from(arrays: Arrays) -> Grammar:
+    fields = get_json(arrays, "strings")
+    fields |= {name: tuple(fields[name]) for name in _TUPLES}
+    fields |= {name: get_rows(arrays, name) for name in _ROWS}
+    fields |= {name: arrays[name] for name in _ARRAYS}
+    return Grammar(**fields)

@@ -1,6 +1,6 @@
 """Training and opening neural models. PyTorch is imported only once one of these is called."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +12,7 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.base.options import takes
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.neural.settings import NeuralSettings
+from scfg_sampler.storage.archives import Arrays
 from scfg_sampler.text.steps import TextSteps
 
 if TYPE_CHECKING:
@@ -92,12 +93,17 @@ def load_nmt(folder: PathLike, device: str = "auto", threads: int | None = None)
     return open_model(path, choose_device(device, threads))
 
 
-def load_rescorer(path: PathLike) -> Rescorer:
+def load_rescorer(stored: PathLike | Arrays) -> Rescorer:
     """It runs on the CPU, in the decoder's threads, since it takes one sentence at a time."""
-    model = load_nmt(path, "cpu", threads=1)
+    require_neural()
+    from scfg_sampler.neural.devices import choose_device
     from scfg_sampler.neural.rescorer import NetworkRescorer
+    from scfg_sampler.neural.storage import model_from
 
-    return NetworkRescorer(model)
+    choose_device("cpu", threads=1)
+    if isinstance(stored, Mapping):
+        return NetworkRescorer(model_from(stored))
+    return NetworkRescorer(load_nmt(stored, "cpu"))
 
 
 def require_neural() -> None:

@@ -11,10 +11,9 @@ from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.experiment import HIERO, ExperimentFolder
 from scfg_sampler.folders.folder import find_owner, require_kind
 from scfg_sampler.folders.run import RunFolder
-from scfg_sampler.forest.derivation import Step
-from scfg_sampler.forest.nodes import SIDES, spell_side
+from scfg_sampler.forest.nodes import SIDES
 from scfg_sampler.grammar.formats import load_grammar
-from scfg_sampler.grammar.grammar import Grammar, Rule
+from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.selection import limit_rules
 from scfg_sampler.pipeline.experiment.grammars import chosen_anew
 from scfg_sampler.pipeline.run.stored import (
@@ -23,6 +22,7 @@ from scfg_sampler.pipeline.run.stored import (
     stored_posterior,
     stored_sample,
 )
+from scfg_sampler.pipeline.update.state import load_state
 from scfg_sampler.posterior.posterior import Posterior
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.text.letters import lower, normalised
@@ -61,6 +61,8 @@ def run_grammar(
     experiment = ExperimentFolder(folder)
     if max_rules is not None and system in experiment.runs():
         return chosen_anew(experiment, system, max_rules)
+    if files := experiment.updates(system):
+        return load_state(files[max(files)]).grammar
     return find_grammar(experiment.path / experiment.system_files(system).grammar, max_rules)
 
 
@@ -111,12 +113,6 @@ def find_rules(
     return grammar[is_found]
 
 
-def written_rule(rule: Rule | Step, steps: TextSteps) -> str:
-    labels = rule.labels if isinstance(rule, Rule) else ()
-    sides = (rule.source, steps.source), (rule.target, steps.target)
-    return " → ".join(spell_side(symbols, labels, side.written) for symbols, side in sides)
-
-
 def run_derivations(folder: PathLike, system: str | None = None) -> Sample:
     """The derivations at a run's checkpoint.
 
@@ -139,6 +135,8 @@ def counted_grammar(
     grammar, name = find_grammar(path, None, system, format), chosen_system(path, system)
     if not Path(path).is_dir() or name == HIERO:
         return grammar, ""
+    if name and ExperimentFolder(path).updates(name):
+        return grammar, f"{_WEIGHTS}: the model has been updated."
     if not _sampled_run(path, system).checkpoint.exists():
         return grammar, f"{_WEIGHTS}: the run has lost its checkpoint."
     posterior = run_posterior(path, system, burn_in)

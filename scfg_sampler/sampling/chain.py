@@ -108,21 +108,21 @@ class Chain:
             f"{self.rule_tokens:,} uses of {self.rule_types:,} rules>"
         )
 
-    def sweep(self, should_stop: Callable[[], bool] = lambda: False) -> bool:
-        """Visits every node of every sentence, and returns whether it got to the end.
+    def sweep(self, should_stop: Callable[[], bool] = lambda: False, first: int = 0) -> bool:
+        """Visits every node of each sentence from `first` on, and tells if it got to the end.
 
         It ends between two sentences at Ctrl-C, or once `should_stop()` is true on any rank. The
         chain can then sweep again, and the broken sweep does not count in `iteration`.
         """
         with self._changing():
-            return self._sweep(should_stop)
+            return self._sweep(should_stop, max(first, 0))
 
-    def _sweep(self, should_stop: Callable[[], bool]) -> bool:
+    def _sweep(self, should_stop: Callable[[], bool], first: int) -> bool:
         bits, model = self._bit_generator(self.iteration + 1), self.state.model
         model.beta, model.word_share = self.settings.annealing(self.iteration + 1)
         try:
             for start, end in pairwise(self._bounds):
-                is_whole = self._visit(start, end, bits, should_stop)
+                is_whole = self._visit(max(start, first), end, bits, should_stop)
                 self.exchange()
                 if not all(self.ranks.all_gather(is_whole)):
                     return False

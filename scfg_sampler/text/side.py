@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.text.columns import Column, sentences_of
@@ -14,6 +14,9 @@ TOUCH = "\v"
 
 @dataclass(frozen=True, repr=False)
 class Side(ABC):
+    is_reversible: ClassVar[bool] = False
+    """Whether its tokens remember how they were spaced."""
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), astuple(self)  # without what it has remembered
 
@@ -28,6 +31,14 @@ class Side(ABC):
     def tokenize(self, sentence: str) -> str:
         """The tokens that `detokenize` takes."""
         return self.apply(sentence)
+
+    def split(self, phrase: str) -> list[str]:
+        """The tokens of a part of a sentence, with nothing masked."""
+        return [token.decode() for token in self.apply(phrase).encode().split()]
+
+    @property
+    def is_unspaced(self) -> bool:
+        return False
 
     def written(self, tokens: Sequence[str]) -> str:
         """Some of the model's tokens, for a reader."""

@@ -6,15 +6,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from scfg_sampler.base.resources import available_cores, core_mask
-from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.sampling.ranks import Ranks
 from scfg_sampler.text.sentences import count_words
-from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.decoder import Decoder
 from scfg_sampler.translation.decoder.kbest import KBest
-from scfg_sampler.translation.decoder.rescoring import Rescorer
 from scfg_sampler.translation.decoder.search import SearchOptions
-from scfg_sampler.translation.lm.ngram_model import NgramModel
 
 
 class _Order(NamedTuple):
@@ -77,24 +73,20 @@ class Team:
 @contextmanager
 def decoding_team(
     ranks: Ranks,
-    grammar: Grammar,
-    lm: NgramModel | None,
-    steps: TextSteps,
-    rescorer: Rescorer | None,
+    new_decoder: Callable[[], Decoder],
     threads: int | None,
     on_words: Callable[[int], None],
 ) -> Iterator[Team]:
     """On rank 0, for the length of the block. Each rank has `threads`, by default its share."""
     with ranks.team(ranks.size, _assist) as team:
-        team.scatter(lambda rank: (grammar, lm, steps, rescorer, threads))
-        yield Team(Decoder(grammar, lm, steps=steps, rescorer=rescorer), threads, team, on_words)
+        team.scatter(lambda rank: (new_decoder, threads))
+        yield Team(new_decoder(), threads, team, on_words)
         team.scatter(lambda rank: None)
 
 
 def _assist(ranks: Ranks) -> None:
-    parts: tuple[Grammar, NgramModel | None, TextSteps, Rescorer | None, int | None]
-    parts = ranks.scatter(None)
-    team = Team(Decoder(*parts[:2], steps=parts[2], rescorer=parts[3]), parts[4], ranks)
+    parts: tuple[Callable[[], Decoder], int | None] = ranks.scatter(None)
+    team = Team(parts[0](), parts[1], ranks)
     del parts
     order: _Order | None
     while order := ranks.scatter(None):

@@ -1,5 +1,6 @@
 """From text without links to a corpus."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
@@ -59,15 +60,22 @@ def other_alignments(
 ) -> list[Sequences]:
     """Links by shorter stems and other seeds, for the `corpus` that `align` made of `text`."""
     rows = np.searchsorted(text.source.file_lines() + 1, corpus.line_numbers)
-    others = []
+    return [
+        filled(_links(text, own, partial(_report, on_sweep, n)).take(rows), corpus.links)
+        for n, own in enumerate(other_settings(settings))
+    ]
+
+
+def other_settings(settings: AlignerSettings) -> Iterator[AlignerSettings]:
     for n in range(1, 1 + N_OTHER_ALIGNMENTS):
         stem = max(settings.stem - n, min(settings.stem, _SHORTEST_STEM))
-        own = replace(settings, stem=stem, seed=(settings.seed + n) % 2**32)
-        links = _links(text, own, partial(_report, on_sweep, n - 1)).take(rows)
-        # A pair that this alignment leaves unlinked keeps the corpus's links.
-        choices = np.arange(len(rows)) + len(rows) * (links.lengths() == 0)
-        others.append(Sequences.joined([links, corpus.links]).take(choices))
-    return others
+        yield replace(settings, stem=stem, seed=(settings.seed + n) % 2**32)
+
+
+def filled(links: Sequences, others: Sequences) -> Sequences:
+    """A pair that has no `links` takes those of the `others`."""
+    choices = np.arange(len(links)) + len(links) * (links.lengths() == 0)
+    return Sequences.joined([links, others]).take(choices)
 
 
 def _report(on_sweep: OnSweep, n_before: int, done: int, total: int) -> None:

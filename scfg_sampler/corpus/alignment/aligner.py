@@ -60,8 +60,13 @@ def make_links(
     else:
         sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))
         targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
-    forward = _packed(target.lines, sources, _positions(target.lines))
-    reverse = _packed(source.lines, _positions(source.lines), targets)
+    return symmetrised(source.lines, target.lines, sources, targets)
+
+
+def symmetrised(source: Sequences, target: Sequences, sources: Ids, targets: Ids) -> Sequences:
+    """From the source position that each target word chose, and the reverse. −1 is none."""
+    forward = _packed(target, sources, _positions(target))
+    reverse = _packed(source, _positions(source), targets)
     return grow_diag_final_and(forward, reverse)
 
 

@@ -20,10 +20,12 @@ def read_raw(
     columns: tuple[str, str] | None = None,
     encoding: str = "utf-8",
     swap_sides: bool = False,
+    may_be_empty: bool = False,
 ) -> RawText:
     """Reads `files` of pairs, such as tables, memories and catalogues, and a file for each side.
 
     `languages` picks the direction where a file does not settle it, and `columns` two of a table's.
+    It refuses text with no pair to learn from, unless it `may_be_empty`, as for an update.
     """
     from scfg_sampler.text.formats.pairs import read_all_pairs
 
@@ -49,12 +51,12 @@ def read_raw(
         notes += pairs.notes
     if swap_sides:
         given = [each._replace(sources=each.targets, targets=each.sources) for each in given]
-    return replace(clean_text(given, unread), inputs=inputs, notes=notes)
+    return replace(clean_text(given, unread, may_be_empty), inputs=inputs, notes=notes)
 
 
-def raw_from_pairs(pairs: Iterable[tuple[str, str]]) -> RawText:
+def raw_from_pairs(pairs: Iterable[tuple[str, str]], *, may_be_empty: bool = False) -> RawText:
     """As `read_raw`, from (source sentence, target sentence)."""
-    return clean_text([_numbered("the given text", *two_sides(pairs))])
+    return clean_text([_numbered("the given text", *two_sides(pairs))], (), may_be_empty)
 
 
 def _numbered(name: str, sources: Sequence[str], targets: Sequence[str]) -> GivenPairs:

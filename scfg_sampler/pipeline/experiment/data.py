@@ -44,6 +44,8 @@ class Training:
     pairs: Corpus | UnalignedText
     lm_texts: list[Column]
     """The pairs' target side, and then the extra texts."""
+    given: RawText | None
+    """The pairs as they were written, if they are raw text."""
     name: str = ""
     """Of its subfolder. The final model has none."""
 
@@ -169,6 +171,7 @@ def _training(
     pairs: Corpus | UnalignedText | RawText, extra: Sequence[Column], unseen: Iterable[list[str]]
 ) -> Training:
     """The `extra` texts lose the references that must stay `unseen`."""
+    given = pairs if isinstance(pairs, RawText) else None
     pairs = pairs.prepared() if isinstance(pairs, RawText) else pairs
     steps, target = pairs.steps, pairs.columns()[1]
     references = list(chain.from_iterable(unseen))
@@ -178,7 +181,7 @@ def _training(
     extra = [steps.target.apply_to_column(text) for text in extra]
     if references:
         extra = [without_sentences(text, references) for text in extra]
-    return Training(pairs, [target, *extra])
+    return Training(pairs, [target, *extra], given)
 
 
 def _prepared(data: EvaluationSet, steps: TextSteps) -> EvaluationSet:

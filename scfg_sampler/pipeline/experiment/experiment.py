@@ -1,8 +1,9 @@
 """An experiment: a corpus in, tuned systems and a table of their BLEU out."""
 
+import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal, Unpack
 
@@ -17,6 +18,7 @@ from scfg_sampler.folders.experiment import (
     HIERO,
     LEFT_OUT,
     RESULTS,
+    TEST_SET,
     ExperimentFolder,
     Result,
     Stage,
@@ -56,6 +58,8 @@ class Experiment:
     """Sacrebleu's, for the test set."""
     copying: Result | None = None
     """For raw text, the scores of the source itself, since chrF rewards shared letters."""
+    n_found: dict[str, int] = field(default_factory=dict)
+    """By set, the lines that got the stored translation of a training pair."""
 
     @property
     def rows(self) -> list[Result]:
@@ -128,6 +132,11 @@ def run_experiment(
     permissions = Permissions(overwrite, [path for path in inputs if Path(path).exists()])
     folder = ExperimentFolder.numbered() if out is None else ExperimentFolder(out)
     with folder.locked():
+        if (updates := folder.all_updates()) and not overwrite:
+            raise InputError(
+                f"{folder.path} has been updated, and training again would drop the updates. Give "
+                f"another {option('out')}, or {option('overwrite', True)}."
+            )
         progress = Progress(data, settings, on_progress)
         ledger = Ledger(folder, corpus.digest(), permissions, on_notice, progress)
 
@@ -139,9 +148,11 @@ def run_experiment(
         final = learning(data.final)
         tuned = final if data.tuned is data.final else learning(data.tuned)
         stages = Stages(ledger, data, settings, final, tuned, threads, ranks, on_notice)
-        return _run(
-            stages, {LEFT_OUT: left_out_table(corpus)} if isinstance(corpus, RawText) else {}
-        )
+        texts = {LEFT_OUT: left_out_table(corpus)} if isinstance(corpus, RawText) else {}
+        experiment = _run(stages, texts)
+        for path in updates:
+            path.unlink()
+        return experiment
 
 
 def _run(stages: Stages, texts: dict[str, list[str]]) -> Experiment:
@@ -149,7 +160,10 @@ def _run(stages: Stages, texts: dict[str, list[str]]) -> Experiment:
     for name in stages.data.held_out:
         sources, [references] = stages.data.sets[name]
         texts |= {f"held-out/{name}.source": sources, f"held-out/{name}.target": references}
+    if test := stages.data.sets.get("test"):
+        texts[TEST_SET] = [json.dumps(test._asdict(), ensure_ascii=False)]
     ledger.claim([*texts, *stages.files()])
+    stages.final.store_memory()
     stages.final.check_memory()
     done: dict[str, dict[str, Stage]] = {}
     for system in systems[:-1]:
@@ -168,11 +182,17 @@ def _publish(
     table = score_systems(data, done, ledger.path)
     settings = asdict(stages.settings)
     del settings["aligner"]  # it is in the preparation, if it was used
+    first = next(iter(done.values()))
+    found = {name: first[{"dev": "tune"}.get(name, name)].facts["found"] for name in data.sets}
     summary = {
         "settings": settings,
         "inputs": inputs_to_record(corpus.inputs),
         "training_pairs": len(corpus),
         "alignments": 1 + len(stages.final.other_alignments),
+        "own_language_model": not stages.final.ready_lm and len(data.final.lm_texts) == 1,
+        "stored_pairs": len(stages.final.memory or ()),
+        "found": found,
+        "confidence": {name: own["tune"].facts["confidence"] for name, own in done.items()},
         "held_out": data.held_out,
         "overlap": {name: overlap._asdict() for name, overlap in data.overlaps.items()},
         "results": [result._asdict() for result in table.results],
@@ -181,7 +201,7 @@ def _publish(
         **corpus.preparation.to_record(),
     }
     ledger.publish(summary, texts | {RESULTS: tab_separated(table.rows)})
-    return Experiment(ledger.folder.path, *table)
+    return Experiment(ledger.folder.path, *table, found)
 
 
 def _approximations(settings: ExperimentSettings, ranks: Ranks) -> list[str]:

@@ -13,7 +13,16 @@ from scfg_sampler.corpus.alignment.align import align, other_alignments
 from scfg_sampler.corpus.alignment.aligner import OnSweep
 from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.store import load_alignments, load_corpus, save_alignments, save_corpus
-from scfg_sampler.folders.experiment import ALIGNED, HIERO, LINKS, LM, Facts, Stage, SystemFiles
+from scfg_sampler.folders.experiment import (
+    ALIGNED,
+    HIERO,
+    LINKS,
+    LM,
+    MEMORY,
+    Facts,
+    Stage,
+    SystemFiles,
+)
 from scfg_sampler.folders.run import RunFolder
 from scfg_sampler.grammar.dictionary import Phrase, add_entries
 from scfg_sampler.grammar.grammar import Grammar
@@ -36,6 +45,7 @@ from scfg_sampler.storage.digests import digest
 from scfg_sampler.translation.lm.arpa import read_arpa, write_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
 from scfg_sampler.translation.lm.ngram_model import NgramModel
+from scfg_sampler.translator.memory import Memory, save_memory, stored_pairs
 
 
 @dataclass
@@ -92,6 +102,22 @@ class Learning:
         inputs = {"corpus": corpus.digest(), **named(settings, "align_")}
         self.ledger.run(self.training.stage("realign"), inputs, [file], make)
         return load_alignments(self.ledger.path(file), corpus)
+
+    @cached_property
+    def memory(self) -> Memory | None:
+        given, steps = self.training.given, self.training.pairs.steps.raw
+        return Memory.of(stored_pairs(given), steps) if given and steps else None
+
+    @property
+    def stored_digest(self) -> str | None:
+        return digest(*vars(self.memory).values()) if self.memory else None
+
+    def store_memory(self) -> None:
+        if memory := self.memory:
+            inputs = {"stored": self.stored_digest}
+            self.ledger.run(
+                "store", inputs, [MEMORY], lambda: save_memory(memory, self.ledger.path(MEMORY))
+            )
 
     def _on_sweep(self, done: int, total: int) -> None:
         self.ledger.progress.advance(done / total)

@@ -32,6 +32,7 @@ _DATA = {
     "preparation": "the corpus's preparation",
     "text": "the text",
     "links": "the other alignments",
+    "stored": "the stored pairs",
     "network": "the network",
     "language_model": "the language model",
     "grammar": "the grammar",

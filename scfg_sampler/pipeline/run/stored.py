@@ -16,7 +16,11 @@ from scfg_sampler.storage.archives import damage_as_input_error
 
 def stored_sample(run: RunFolder) -> Sample:
     """The first chain's derivations at the run's checkpoint."""
-    return _sample_of(run, _checkpoint(run).snapshots[0])
+    return _sample_of(run, stored_snapshot(run))
+
+
+def stored_snapshot(run: RunFolder) -> Snapshot:
+    return _checkpoint(run).snapshots[0]
 
 
 def stored_chain(run: RunFolder) -> Chain:

@@ -15,9 +15,12 @@ from scfg_sampler.text.raw.tokens import bare, is_literal, is_word
 class Line:
     """Its `parts` are translated one by one: sentences, and what lies between walls."""
 
-    def __init__(self, text: str, steps: RawSteps) -> None:
+    def __init__(
+        self, text: str, steps: RawSteps, rewrite: Callable[[list[str]], list[str]] = list
+    ) -> None:
+        """`rewrite` may put other tokens in the place of those that are written."""
         self._steps, source = steps, steps.source
-        self._tokens: list[str] = []
+        self.tokens: list[str] = []
         self._newlines: dict[int, int] = {}
         """How many come before the first token of each row."""
         self._capitals: dict[int, bool] = {}
@@ -25,24 +28,24 @@ class Line:
         as_written: list[str] = []
         n_newlines = 0
         for row in source.unnumbered(text).strip().split("\n"):
-            if tokens := source.splitter.split(row):
+            if tokens := rewrite(source.splitter.split(row)):
                 offset, starts = len(as_written), source.sentence_starts(tokens)
                 self._newlines[offset], n_newlines = n_newlines, 0
                 for start in starts:
                     is_lower = begins_in_lower_case(tokens, start)
                     self._capitals[offset + start] = steps.capitals_after[not is_lower]
-                self._tokens += source.truecased(tokens, starts)
+                self.tokens += source.truecased(tokens, starts)
                 as_written += tokens
             n_newlines += 1
         self._is_in_capitals = source.casing.shouts(as_written)
-        self.words = list(map(source.seen_as, self._tokens))
+        self.words = list(map(source.seen_as, self.tokens))
         """What the model sees."""
         self._masks = MASKS.intersection(self.words)
         self._may_cross_tags = not self._masks.isdisjoint((OPENING, CLOSING))
         self.parts = [range(a, b) for a, b in pairwise([*self._capitals, len(self.words)])]
         if self._masks:
             self._set_apart(
-                at for at in self._places(self._masks) if is_wall(bare(self._tokens[at]))
+                at for at in self._places(self._masks) if is_wall(bare(self.tokens[at]))
             )
         self.parts = self.parts or [range(0)]
 
@@ -54,7 +57,7 @@ class Line:
     def keeps_elements(self, outputs: Iterable[Output]) -> bool:
         """Whether no word has entered or left an element."""
         return not self._may_cross_tags or all(
-            keeps_elements(self._tokens[part.start : part.stop], output)
+            keeps_elements(self.tokens[part.start : part.stop], output)
             for part, output in zip(self.parts, outputs, strict=True)
         )
 
@@ -71,7 +74,7 @@ class Line:
         for part, output in zip(self.parts, outputs, strict=True):
             tokens = output.words
             if self._masks or not MASKS.isdisjoint(tokens):
-                tokens = restore_items(self._tokens[part.start : part.stop], output)
+                tokens = restore_items(self.tokens[part.start : part.stop], output)
             if source.pieces and not target.pieces:
                 tokens = [token for token in tokens if token != SPACE]
             if self._is_in_capitals:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Self
+from typing import ClassVar, Self
 
 from scfg_sampler.text.raw.boundaries import find_abbreviations, later_sentences
 from scfg_sampler.text.raw.casing import (
@@ -37,6 +37,7 @@ def numbering_of(line: str) -> tuple[str, str, str]:
 class RawSide(Side):
     """`tokenize` can be undone. `apply` goes on to what the model sees, which cannot."""
 
+    is_reversible: ClassVar[bool] = True
     is_source: bool
     numbering: tuple[str, ...] = ()
     """The shapes of the numbers that begin lines and that translations leave out."""
@@ -87,6 +88,18 @@ class RawSide(Side):
 
     def apply(self, sentence: str) -> str:
         return " ".join(map(self.seen_as, self.tokenize(self.unnumbered(sentence)).split()))
+
+    def split(self, phrase: str) -> list[str]:
+        return self.splitter.split(phrase)
+
+    @property
+    def is_unspaced(self) -> bool:
+        return self.pieces is not None
+
+    def with_words(self, rows: Iterable[Sequence[str]]) -> Self:
+        """It knows the words of these `rows` too. Those that it knew keep their usual forms."""
+        new = filter(is_word, dict.fromkeys(chain.from_iterable(rows)))
+        return replace(self, forms=" ".join(self.casing.seen | dict.fromkeys(new)))
 
     def written(self, tokens: Sequence[str]) -> str:
         return self.splitter.join(tokens)

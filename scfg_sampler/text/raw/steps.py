@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from scfg_sampler.text.raw.patterns import pattern
@@ -59,6 +59,19 @@ class RawSteps:
         """As a training pair is prepared."""
         sides = self.source.tokenize(source).split(), self.target.tokenize(target).split()
         return mask_pair(*sides, set(filter(is_literal, sides[0] + sides[1])))
+
+    def extended(
+        self, sources: Sequence[str], targets: Sequence[str]
+    ) -> tuple[Self, list[MaskedPair]]:
+        """As `fit`, but these steps stay as they are, and only learn the new words."""
+        pairs = [
+            self.apply_to_pair(self.source.unnumbered(f), self.target.unnumbered(e))
+            for f, e in zip(sources, targets, strict=True)
+        ]
+        pairs = [pair._replace(source=list(map(self.source.known, pair.source))) for pair in pairs]
+        source = self.source.with_words(pair.source for pair in pairs)
+        target = self.target.with_words(pair.target for pair in pairs)
+        return replace(self, source=source, target=target), pairs
 
     def names(self, words: Iterable[object], token: str) -> bool:
         """Whether one of the source `words` is the name of the number `token`."""

@@ -76,9 +76,10 @@ class RawText:
         """A SHA-256 of the pairs, whatever files they came from."""
         return digest(*("\n".join(sentences_of(side)) for side in self.columns()))
 
-    def prepared(self) -> UnalignedText:
-        """After steps that are fitted on these pairs."""
-        steps, pairs = RawSteps.fit(*(list(sentences_of(side)) for side in self.columns()))
+    def prepared(self, known: RawSteps | None = None) -> UnalignedText:
+        """After steps that are fitted on these pairs, or after those that are `known`."""
+        fit = known.extended if known else RawSteps.fit
+        steps, pairs = fit(*(list(sentences_of(side)) for side in self.columns()))
         sources, targets, anchors = zip(*pairs, strict=True)
         source, target = (
             replace(Column.from_sentences(side.file, map(" ".join, rows)), places=side.places)
@@ -106,7 +107,9 @@ class RawText:
             yield f"Skipped {len(lines):,} {why} {pairs}{cause} of {file}: {_named(lines)}."
 
 
-def clean_text(given: Sequence[GivenPairs], unread: Sequence[LeftOut] = ()) -> RawText:
+def clean_text(
+    given: Sequence[GivenPairs], unread: Sequence[LeftOut] = (), may_be_empty: bool = False
+) -> RawText:
     """`unread` are the entries that the files' readers have passed over."""
     left_out, reasons = list(unread), []
     sides: tuple[list[str], list[str]] = [], []
@@ -131,7 +134,7 @@ def clean_text(given: Sequence[GivenPairs], unread: Sequence[LeftOut] = ()) -> R
     )
     skipped = {why: numbers[why_not == why].tolist() for why in sorted(set(reasons) - {""})}
     text = RawText(source, target, numbers, skipped, left_out).take(np.flatnonzero(why_not == ""))
-    if not len(text):
+    if not len(text) and not may_be_empty:
         causes = " ".join([*text.describe_left_out(), ""])
         raise InputError(
             f"{given[0].file} has no pair to learn from. {causes}Give sentences with their "

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextvars import ContextVar
+from functools import partial
 from operator import index
 from typing import NamedTuple, Unpack
 
@@ -24,6 +25,7 @@ from scfg_sampler.text.raw.line import Line
 from scfg_sampler.text.raw.protected import MASKS
 from scfg_sampler.text.raw.tokens import is_literal
 from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.text.terms import Terms, stand_in, term_of
 from scfg_sampler.translation.decoder._search import Search
 from scfg_sampler.translation.decoder.kbest import KBest
 from scfg_sampler.translation.decoder.parts import LineKBest, copied, joined
@@ -62,12 +64,14 @@ class Decoder:
         *,
         steps: TextSteps | None = None,
         rescorer: Rescorer | None = None,
+        terms: Terms | None = None,
         **limits: Unpack[keywords.SearchOptions],
     ) -> None:
         """With no `weights`, it has the untuned ones for this package's grammars.
 
         Every method puts its input through `steps`, and `translate` undoes them. A `rescorer`
-        reorders the best translations, once one of its features has a weight.
+        reorders the best translations, once one of its features has a weight. The grammar must
+        have a rule for the stand-in of each of the `terms`.
         """
         self.steps = TextSteps() if steps is None else steps
         if options is not None:
@@ -77,7 +81,9 @@ class Decoder:
         options = SearchOptions.of(options, limits)
         check_grammar(grammar)
         self._grammar, self._feature_names = grammar, model_features(grammar.feature_names)
-        self.rescorer = rescorer
+        self.rescorer, self.terms = rescorer, terms
+        self.may_propose = True
+        """Whether the rescorer's own translations may compete."""
         self._feature_names += RESCORING_FEATURES if rescorer else ()
         self._has_warned = False
         if weights is None:
@@ -140,14 +146,15 @@ class Decoder:
         check_type("a sentence", sentence, str)
         remedy = f"Lower {option('pop_limit')}, {option('span_limit')} or {option('threads')}"
         with explaining_memory("decoding", remedy):
-            if self.steps.raw:
-                return self._decode_line(self._setup, Line(sentence, self.steps.raw), k, unique)
-            words = [word.decode() for word in self.steps.source.apply(sentence).encode().split()]
-            if not self._has_warned and warn_of_lookalike(
-                "the input", words, "the grammar", self._source_ids
-            ):
-                self._has_warned = True
-            return self._decode_in_parts(self._setup, words, k, unique)
+            # The learned rules know a term's context, so it is forced only where they fail it.
+            terms = self.terms
+            forced: set[int] = set()
+            while True:
+                rewrite = partial(terms.collapsed, terms=forced) if terms and forced else list
+                best = self._decode_text(self._setup, sentence, rewrite, k, unique)
+                if not terms or (broken := terms.broken(sentence, self.write(best))) <= forced:
+                    return best
+                forced |= broken
 
     def decode_all(
         self, sentences: Iterable[str], k: int = 1, unique: bool = False, threads: int | None = None
@@ -176,6 +183,23 @@ class Decoder:
                 _abandoned.reset(token)
 
         return map_in_order(work, jobs, n_threads(threads), is_abandoned.set)
+
+    def _decode_text(
+        self,
+        setup: _Setup,
+        sentence: str,
+        rewrite: Callable[[list[str]], list[str]],
+        k: int,
+        unique: bool,
+    ) -> KBest:
+        if self.steps.raw:
+            return self._decode_line(setup, Line(sentence, self.steps.raw, rewrite), k, unique)
+        words = self.steps.source.split(sentence)
+        if not self._has_warned and warn_of_lookalike(
+            "the input", words, "the grammar", self._source_ids
+        ):
+            self._has_warned = True
+        return self._decode_in_parts(setup, rewrite(words), k, unique)
 
     def _decode_line(self, setup: _Setup, line: Line, k: int, unique: bool) -> KBest:
         def decode(part: range) -> KBest:
@@ -209,12 +233,12 @@ class Decoder:
         return best.take(np.arange(min(k, len(best.scores))))
 
     def _is_plain(self, word: str) -> bool:
-        """Only rules are trusted with protected text."""
-        return not self.steps.raw or not (word in MASKS or is_literal(word))
+        """Only rules are trusted with terms and protected text."""
+        is_protected = self.steps.raw and (word in MASKS or is_literal(word))
+        return self.may_propose and not is_protected and term_of(word) is None
 
     def _search(self, setup: _Setup, words: list[str], k: int, unique: bool) -> KBest:
-        # An unknown word may take the rules of its guess, or be copied as it is.
-        read = map(self.steps.raw.source.guessed, words) if self.steps.raw else words
+        read = map(self._read_as, words)
         known, n_known = self._target_words, len(self._target_words)
         new = list(dict.fromkeys(word for word in words if word not in self._target_ids))
         new_ids = {word: i for i, word in enumerate(new, n_known)}
@@ -238,6 +262,12 @@ class Decoder:
             self.grammar,
             steps,
         )
+
+    def _read_as(self, word: str) -> str:
+        """The word whose rules it takes. It may also be copied as it is."""
+        if self.terms and (term := term_of(word)) is not None:
+            return stand_in(term)
+        return self.steps.raw.source.guessed(word) if self.steps.raw else word
 
     def _new_search(self, setup: _Setup) -> Search:
         weights = np.einsum("fn,n->f", self._sum_by_name, setup.weights)

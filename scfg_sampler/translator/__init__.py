@@ -1,0 +1,1 @@
+"""A model as its user meets it: with stored translations, a glossary, edits and explanations."""
