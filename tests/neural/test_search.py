@@ -31,7 +31,9 @@ def test_a_batch_finds_what_a_plain_search_of_each_sentence_does(decoder, beam, 
     sources = random_sentences([3, 1, 2], n_tokens=4)
     with torch.no_grad():
         network.bias[naive.END] -= 1
-        found = beam_search(network, padded(sources, sources)[0], beam, penalty)
+        found = [
+            best for [best] in beam_search(network, padded(sources, sources)[0], beam, penalty)
+        ]
     for source, hypothesis in zip(sources, found, strict=True):
         score, tokens = naive_search(network, source, beam, penalty)
         assert (hypothesis.score, hypothesis.tokens) == (pytest.approx(score), tokens)
@@ -43,5 +45,5 @@ def test_a_hypothesis_that_would_never_end_is_closed_at_the_limit():
     network, sources = random_network("lstm", True), random_sentences([1, 4])
     with torch.no_grad():
         network.bias[naive.END] = -100
-        found = beam_search(network, padded(sources, sources)[0], 2, 1.0)
+        found = [best for [best] in beam_search(network, padded(sources, sources)[0], 2, 1.0)]
     assert [len(each.tokens) for each in found] == [12, 18]

@@ -42,7 +42,7 @@ class TextCandidates(Candidates):
 
     def add(self, sentence, texts, features):
         stats = self.references[sentence].stats(texts)
-        super().add(sentence, features, stats)
+        super().add(sentence, features, np.pad(stats, ((0, 0), (0, 3))))
         return stats
 
 
@@ -92,8 +92,8 @@ def test_the_line_search_equals_trying_every_interval(seed):
     middles = [round((a + b) * 2**29) / 2**30 for a, b in pairwise(sorted(steps))]
     step, bleu = line_search(pool, weights, direction, reach)
     assert abs(step) < reach
-    assert bleu == pytest.approx(max(pool.bleu(weights + x * direction) for x in middles))
-    assert bleu == pytest.approx(pool.bleu(weights + round(step * 2**30) / 2**30 * direction))
+    assert bleu == pytest.approx(max(pool.objective(weights + x * direction) for x in middles))
+    assert bleu == pytest.approx(pool.objective(weights + round(step * 2**30) / 2**30 * direction))
 
 
 def planted_pool(seed, units=1):
@@ -122,7 +122,11 @@ def test_each_optimiser_finds_weights_that_hold_on_other_sentences(method, units
     planted = fit_length(pool, np.array([-1, 1, 0, -0.2, 0]) / units, 3)
     target = METHODS[method](pool, start, np.random.default_rng(0))
     weights = fit_length(pool, move_towards(pool, start, target, 1), 3)
-    assert held_out.bleu(start) + 20 < held_out.bleu(planted) - 3 < held_out.bleu(weights)
+    assert (
+        held_out.objective(start) + 20
+        < held_out.objective(planted) - 3
+        < held_out.objective(weights)
+    )
     length, reference_length = pool.stats[pool.choices(weights), :2].sum(axis=0)
     assert length / reference_length == pytest.approx(1, abs=0.03)
     assert weights[4] == 0.7

@@ -2,8 +2,10 @@ import shutil
 
 import pytest
 
-from scfg_sampler import demo_corpus, train
+from scfg_sampler import EvaluationSet, demo_corpus, train
 from scfg_sampler.corpus.demo import as_raw_text
+
+pytest.importorskip("thot")
 
 NUMBERED = [
     ("Tengo 3 libros y %s.", "I own %s and 3 books."),
@@ -27,8 +29,6 @@ def unseen(pairs):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, pairs, unseen):
     """Its test set is the last half of `unseen`, and one stored pair."""
-    from scfg_sampler import EvaluationSet
-
     dev, test = (
         EvaluationSet([f for f, _ in part], [[e for _, e in part]])
         for part in (unseen[:60], [*unseen[60:], pairs[0]])
