@@ -1,4 +1,4 @@
-"""Trains a model on text as people write it, and translates such text."""
+"""Trains a model on text as people write it, translates such text, and corrects the model."""
 
 import csv
 import tempfile
@@ -16,6 +16,11 @@ with tempfile.TemporaryDirectory() as name:
     experiment = scfg.train(scfg.read_raw(folder / "pairs.csv"), folder / "model")
     print(f"chrF on the dev set: {experiment.results[0].dev_chrf:.1f}")
 
-    decoder = scfg.load_model(folder / "model").decoder()
+    translator = scfg.load_model(folder / "model").translator()
     sentence = "La abuela joven vio a %(name)s. ¿Dónde dejó la pintora una <b>llave</b>?"
-    print(f"\n{sentence}\n{decoder.translate(sentence)}")
+    print(f"\n{sentence}\n{translator.translate(sentence)}")
+
+    scfg.update(folder / "model", [("La abuela vio a un zorro.", "The grandmother saw a fox.")])
+    print(
+        f"\n{scfg.load_model(folder / 'model').translator().explain('El zorro vio a la pintora.')}"
+    )

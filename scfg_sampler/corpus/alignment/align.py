@@ -61,7 +61,9 @@ def other_alignments(
     """Links by shorter stems and other seeds, for the `corpus` that `align` made of `text`."""
     rows = np.searchsorted(text.source.file_lines() + 1, corpus.line_numbers)
     return [
-        filled(_links(text, own, partial(_report, on_sweep, n)).take(rows), corpus.links)
+        filled(
+            _links(text, own, partial(_report, on_sweep, n), is_quick=True).take(rows), corpus.links
+        )
         for n, own in enumerate(other_settings(settings))
     ]
 
@@ -82,11 +84,13 @@ def _report(on_sweep: OnSweep, n_before: int, done: int, total: int) -> None:
     on_sweep(n_before * total + done, N_OTHER_ALIGNMENTS * total)
 
 
-def _links(text: UnalignedText, settings: AlignerSettings, on_sweep: OnSweep | None) -> Sequences:
+def _links(
+    text: UnalignedText, settings: AlignerSettings, on_sweep: OnSweep | None, is_quick: bool = False
+) -> Sequences:
     if text.anchors is None:
         return make_links(text.source, text.target, settings, on_sweep)
     source, target = (side.respelt(folded) for side in text.columns())
-    return completed(make_links(source, target, settings, on_sweep), text)
+    return completed(make_links(source, target, settings, on_sweep, is_quick), text)
 
 
 def completed(links: Sequences, text: UnalignedText) -> Sequences:

@@ -19,6 +19,8 @@ from scfg_sampler.corpus.links import pack_links
 from scfg_sampler.text.columns import Column, rows_of
 
 _WORDS_WORTH_A_PROCESS = 5000
+_QUICK_SWEEPS = 1500
+"""Over the root of the number of pairs. The model's own schedule has 5,000."""
 
 OnSweep = Callable[[int, int], object]
 """Is told how many of the aligner's sweeps are done, and how many there are."""
@@ -50,16 +52,21 @@ def aligner_version() -> str:
 
 
 def make_links(
-    source: Column, target: Column, settings: AlignerSettings, on_sweep: OnSweep | None = None
+    source: Column,
+    target: Column,
+    settings: AlignerSettings,
+    on_sweep: OnSweep | None = None,
+    is_quick: bool = False,
 ) -> Sequences:
     """Each pair's links by grow-diag-final-and: packed, sorted and distinct."""
     report = on_sweep or (lambda done, total: None)
+    choose = partial(_choose, settings=settings, is_quick=is_quick)
     if available_cores() > settings.samplers and len(source.lines.values) >= _WORDS_WORTH_A_PROCESS:
-        with in_subprocess(partial(_choose, target, source, settings)) as other:
-            sources, targets = _choose(source, target, settings, report), other()
+        with in_subprocess(partial(choose, target, source)) as other:
+            sources, targets = choose(source, target, report), other()
     else:
-        sources = _choose(source, target, settings, lambda n, most: report(n, 2 * most))
-        targets = _choose(target, source, settings, lambda n, most: report(most + n, 2 * most))
+        sources = choose(source, target, lambda n, most: report(n, 2 * most))
+        targets = choose(target, source, lambda n, most: report(most + n, 2 * most))
     return symmetrised(source.lines, target.lines, sources, targets)
 
 
@@ -71,7 +78,12 @@ def symmetrised(source: Sequences, target: Sequences, sources: Ids, targets: Ids
 
 
 def _choose(
-    given: Column, emitted: Column, settings: AlignerSettings, report: OnSweep | None = None
+    given: Column,
+    emitted: Column,
+    report: OnSweep | None = None,
+    *,
+    settings: AlignerSettings,
+    is_quick: bool,
 ) -> Ids:
     """For each token of `emitted`, the position in `given` that it is linked to, or −1."""
     from thot.alignment import EflomalAlignmentModel
@@ -81,6 +93,9 @@ def _choose(
     model.seed, model.num_samplers = settings.seed, settings.samplers
     model.deterministic = settings.samplers == 1  # only turns the threads off
     model.emit_training_alignments = True
+    if is_quick:
+        n_sweeps = max(round(_QUICK_SWEEPS / len(given.lines) ** 0.5), 8)
+        model.set_iterations(n_sweeps // 4, n_sweeps // 4, n_sweeps)
     for pair in zip(_stems(given, settings.stem), _stems(emitted, settings.stem), strict=True):
         model.add_sentence_pair(*pair)
     model.start_training()

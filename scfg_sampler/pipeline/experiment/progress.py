@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from scfg_sampler.corpus.alignment.align import N_OTHER_ALIGNMENTS
 from scfg_sampler.folders.experiment import HIERO
 from scfg_sampler.pipeline.experiment.data import ExperimentData
 from scfg_sampler.pipeline.experiment.settings import ExperimentSettings
@@ -33,7 +32,7 @@ class Progress:
             if isinstance(training.pairs, UnalignedText):
                 self._costs[stage("align")] = _ALIGN * size * settings.aligner.samplers
             if training.has_other_alignments:
-                self._costs[stage("realign")] = N_OTHER_ALIGNMENTS * self._costs[stage("align")]
+                self._costs[stage("realign")] = 0.6 * self._costs[stage("align")]
             if settings.rescore and training is data.tuned:
                 self._costs["network"] = _NETWORK * min(size, 1_000_000)
             for system in settings.systems:
