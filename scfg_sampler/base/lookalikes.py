@@ -1,7 +1,7 @@
 """Words that look the same and are not, which no user can find by eye."""
 
 import logging
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
 from unicodedata import normalize
 
 
@@ -44,3 +44,12 @@ def _cause(word: str, other: str, known: Container[str]) -> str | None:
             "Part words with plain spaces."
         )
     return None
+
+
+def swapped_words(given: Sequence[set[str]], known: Sequence[Iterable[str]]) -> set[str]:
+    """The `given` sources and targets that are `known` on the other side, if most are."""
+    (first, second), (source, target) = given, map(set, known)
+    n_swapped = len(first & target) + len(second & source)
+    # One word may belong to both languages by chance.
+    is_swapped = n_swapped > max(1, 2 * (len(first & source) + len(second & target)))
+    return first & target | second & source if is_swapped else set()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from scfg_sampler.base.checks import check_type
 from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike, read_text
-from scfg_sampler.base.lookalikes import warn_of_lookalike
+from scfg_sampler.base.lookalikes import swapped_words, warn_of_lookalike
 from scfg_sampler.grammar.adding import with_rules
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.text.steps import TextSteps
@@ -75,12 +75,10 @@ def read_entries(path: PathLike, encoding: str) -> list[tuple[Phrase, Phrase]]:
 def _check_fit(grammar: Grammar, sources: Iterable[Phrase], targets: Iterable[Phrase]) -> None:
     first, second = ({w.decode() for side in sides for w in side} for sides in (sources, targets))
     source, target = set(grammar.source_words), set(grammar.target_words)
-    n_swapped = len(first & target) + len(second & source)
-    # One word may belong to both languages by chance.
-    if n_swapped > max(1, 2 * (len(first & source) + len(second & target))):
+    if swapped := swapped_words((first, second), (source, target)):
         raise InputError(
-            f"the dictionary's sides are swapped: {n_swapped:,} of its words, such as "
-            f"{min(first & target or second & source)}, are on the other side in the grammar. "
+            f"the dictionary's sides are swapped: {len(swapped):,} of its words, such as "
+            f"{min(first & target or swapped)}, are on the other side in the grammar. "
             "Put the source first on each line."
         )
     for words, known in ((first, source), (second, target)):

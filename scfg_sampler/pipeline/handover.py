@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from scfg_sampler.base.errors import InputError
 from scfg_sampler.base.files import PathLike
 from scfg_sampler.folders.experiment import GLOSSARY, NETWORK_MODEL, ExperimentFolder
 from scfg_sampler.folders.folder import protected_files
 from scfg_sampler.folders.nmt import NeuralFolder
 from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.storage.archives import open_arrays
-from scfg_sampler.storage.outputs import check_output, write_lines
+from scfg_sampler.storage.outputs import check_output, compression, write_lines
 from scfg_sampler.translator.edits import parse_edits
 from scfg_sampler.translator.export import write_export
 from scfg_sampler.translator.glossary import Glossary, read_glossary
@@ -28,6 +29,8 @@ def export_model(
     unless `with_pairs`."""
     root = ExperimentFolder.open(folder).path
     check_output(out, protected_files(folder))
+    if suffix := compression(out):
+        raise InputError(f"an export is packed in its own way: give a name without {suffix}")
     model = load_model(folder, system)
     parse_edits(*model.edits, model.steps)  # a mistake must not wait for the file's next owner
     comments = (line for line in model.edits[0].split("\n") if not line.lstrip().startswith("#"))

@@ -13,7 +13,7 @@ def read_glossary(path: PathLike) -> Glossary:
     """From lines of `source TAB target`, or any other file of pairs."""
     from scfg_sampler.text.formats.pairs import read_pairs
 
-    pairs = read_pairs(path)
+    pairs = read_pairs(path, has_terms=True)
     for why, lines in pairs.skipped.items():
         if lines:
             raise InputError(

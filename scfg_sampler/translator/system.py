@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike as OsPath
 
-from scfg_sampler.base.errors import option
+from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.lookalikes import swapped_words
 from scfg_sampler.grammar.adding import with_rules
 from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.text.steps import TextSteps
@@ -69,6 +70,7 @@ class TranslationSystem:
         steps = TextSteps() if tokenized else self.steps
         given = read_glossary(glossary) if isinstance(glossary, str | OsPath) else glossary
         terms, edits = Terms([*self.glossary, *given], steps), parse_edits(*self.edits, self.steps)
+        _check_direction(terms, self.grammar)
         own = self.folded()
         assert own.weights is not None
         unit = abs(own.weights.get("LanguageModel", 0) / own.weights[SCORE]) or 1
@@ -106,3 +108,12 @@ class TranslationSystem:
                 f"Note: {decoder.n_cyclic_rules:,} unary rules close a cycle and are not used."
             )
         return decoder
+
+
+def _check_direction(terms: Terms, grammar: Grammar) -> None:
+    sides = [set(" ".join(side).split()) for side in zip(*terms.entries, strict=True)]
+    if sides and (swapped := swapped_words(sides, (grammar.source_words, grammar.target_words))):
+        raise InputError(
+            f"the glossary's sides are swapped: {len(swapped):,} of its words, such as "
+            f"{min(swapped)}, are on the model's other side. Put the source first on each line."
+        )

@@ -52,6 +52,11 @@ def test_a_term_that_the_rules_obey_changes_nothing(trained, unseen):
     assert list(model.translator([("abuela", "grandmother")]).translate_all(sources)) == plain
 
 
+def test_a_swapped_glossary_is_refused(trained):
+    with pytest.raises(InputError, match="swapped"):
+        load_model(trained.folder).translator([("grandmother", "abuela"), ("lamp", "lámpara")])
+
+
 def test_a_term_may_end_inside_a_piece():
     steps = TextSteps(raw=RawSteps.fit(["東京都庁へ行きます。"] * 30, ["I go there."] * 30)[0])
     terms = Terms([("京都", "Kyoto")], steps)
@@ -77,6 +82,7 @@ def test_the_commands_glossary_goes_before_the_models(folder, tmp_path, capfd):
     ("text", "message"),
     [
         ("uno\tone\ndos\ttwo\nuno\ta\n", "line 3.*line 1"),
+        ("es\tis\nuno\tone\n", "line 1.*codes"),
         ("uno\tone\ndos\t\ntres\tthree\n", "line 2"),
     ],
 )

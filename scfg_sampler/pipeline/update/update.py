@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scfg_sampler.base.errors import InputError, option
 from scfg_sampler.base.files import PathLike
+from scfg_sampler.base.lookalikes import swapped_words
 from scfg_sampler.corpus.alignment.aligner import AlignerSettings
 from scfg_sampler.corpus.formats.raw import raw_from_pairs
 from scfg_sampler.folders.experiment import LM, MEMORY, ExperimentFolder
@@ -16,6 +17,7 @@ from scfg_sampler.pipeline.run.stored import stored_snapshot
 from scfg_sampler.pipeline.update.learning import learned
 from scfg_sampler.pipeline.update.state import ModelState, load_state, save_state
 from scfg_sampler.storage.outputs import remove_partials
+from scfg_sampler.text.columns import sentences_of
 from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
@@ -118,19 +120,8 @@ def _as_trained(experiment: ExperimentFolder, system: str) -> ModelState:
 
 
 def _check_direction(text: RawText, state: ModelState) -> None:
-    known = set(state.corpus.source_words), set(state.corpus.target_words)
-    words = [
-        {side.tokens[i] for i in side.used_ids().tolist()} if len(text) else set()
-        for side in text.columns()
-    ]
-    n_right, n_swapped = (
-        sum(
-            len(own & (mine - theirs))
-            for own, mine, theirs in zip(order, known, known[::-1], strict=True)
-        )
-        for order in (words, words[::-1])
-    )
-    if n_swapped > 2 + 3 * n_right:
+    given = [set(" ".join(sentences_of(side)).split()) for side in text.columns()]
+    if swapped_words(given, (state.corpus.source_words, state.corpus.target_words)):
         raise InputError(
             "the pairs' sources are in the model's target language. Give the source first, or "
             f"{option('swap_sides', True)}."

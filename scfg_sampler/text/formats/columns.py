@@ -23,6 +23,8 @@ class Request(NamedTuple):
 
     languages: tuple[str, str] | None
     columns: tuple[str, str] | None
+    has_terms: bool = False
+    """Whether its rows are single words, which may look like the codes of languages."""
 
 
 class Table(NamedTuple):

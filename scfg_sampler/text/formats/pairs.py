@@ -45,13 +45,14 @@ def read_pairs(
     languages: tuple[str, str] | None = None,
     columns: tuple[str, str] | None = None,
     encoding: str = "utf-8",
+    has_terms: bool = False,
 ) -> FilePairs:
     """Reads a plain or compressed file, or a pipe. It may prove to hold no pair.
 
     `languages` picks the direction, and `columns` picks two of a table's by name or by number
     from 1. `encoding` is for a file that does not declare its own.
     """
-    request = Request(_two("languages", languages), _two("columns", columns))
+    request = Request(_two("languages", languages), _two("columns", columns), has_terms)
     file = read_binary(path)
     found = _entries(file, request, encoding)
     pairs = FilePairs(

@@ -39,6 +39,13 @@ def table_entries(text: TextFile, request: Request) -> Entries:
         raise _one_language(text.name)
     place = _header_place(rows, request)
     header = None if place is None else rows[place][1]
+    if request.has_terms and place is not None and max(map(len, rows[place][1])) <= 3:
+        raise error_at(
+            text.name,
+            rows[place][0],
+            "this may be an entry, or the codes of two languages. If it is an entry, put the line "
+            "'source TAB target' above it. If not, remove it.",
+        )
     titles, rows = ([], rows) if place is None else (rows[:place], rows[place + 1 :])
     width = len(header) if header else usual_width(row for _, row in rows)
     if request.columns and not header:  # the user knows of columns that only some rows have
