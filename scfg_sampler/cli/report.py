@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=DEFAULT_MEGABYTES,
         metavar="N",
-        help="the page holds as many rules and sentence pairs as fit (default: %(default)g)",
+        help="the page holds as many rules and sentences as fit (default: %(default)g)",
     )
 
 

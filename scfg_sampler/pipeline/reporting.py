@@ -1,27 +1,35 @@
 """The HTML report of a run or an experiment, from its folder."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from scfg_sampler.base.errors import check_range, option
+from scfg_sampler.base.errors import InputError, check_range, option
 from scfg_sampler.base.files import PathLike
-from scfg_sampler.folders.experiment import ExperimentFolder
+from scfg_sampler.folders.experiment import ExperimentFolder, Summary
 from scfg_sampler.folders.folder import protected_files, require_kind
 from scfg_sampler.folders.run import RunFolder, RunRecord
 from scfg_sampler.pipeline.run.stored import stored_sample
+from scfg_sampler.pipeline.system import load_model
 from scfg_sampler.pipeline.viewing import counted_grammar
+from scfg_sampler.report.bleu import Scores
 from scfg_sampler.report.labels import shared_title
 from scfg_sampler.report.page import Page, System
 from scfg_sampler.report.traces import read_trace
+from scfg_sampler.report.translations import Translations
 from scfg_sampler.storage.outputs import check_output, packing
 from scfg_sampler.text.inputs import InputFile
+from scfg_sampler.text.sentences import read_sentences
+
+logger = logging.getLogger(__name__)
 
 REPORT = "report.html"
 DEFAULT_MEGABYTES = 10.0
 _FRAME_BYTES = 600_000
-"""Room for all of a page but its rules and pairs. A plotted line has a bounded length."""
+"""Room for all of a page but its rules and sentences. A plotted line has a bounded length."""
+_TEST_SHARE = 0.3  # of the rest, at most
 
 
 def write_report(
@@ -29,7 +37,8 @@ def write_report(
 ) -> Path:
     """Writes one self-contained page, by default report.html in `folder`, and returns its path.
 
-    It holds the most used rules and their examples, as many as fit in `max_megabytes`.
+    It holds the most used rules with their examples, and the worst translations of any test set:
+    as many as fit in `max_megabytes`.
     """
     check_range(option("max_megabytes"), max_megabytes, 1, 400)
     require_kind(folder, RunFolder, ExperimentFolder)
@@ -66,11 +75,13 @@ def _run_page(run: RunFolder, n_bytes: int) -> Page:
     }
     subtitle = f"A sampling run: {shared_title([trace])}"
     title = run.path.resolve().name
-    return Page(title, subtitle, figures, notes, [system], {name: trace}, [], "", facts)
+    return Page(title, subtitle, figures, notes, [system], {name: trace}, facts)
 
 
 def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
     summary, runs, folder = experiment.read_summary(), experiment.runs(), experiment.path
+    translations = _translations(experiment, summary, int(n_bytes * _TEST_SHARE))
+    n_bytes -= len(translations.to_json()) if translations else 0
     share = n_bytes // (len(summary.results) + len(runs))
     systems, notes = [], _approximations(run.read_record() for run in runs.values())
     for name in summary.results:
@@ -83,7 +94,7 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
     part = "dev" if summary.best.test_bleu is None else "test"
     figures = {
         "sentence pairs": f"{summary.n_training_pairs:,}",
-        "best on dev": summary.best.system,
+        "default system": summary.best.system,
         f"its {part} BLEU": f"{getattr(summary.best, f'{part}_bleu'):.2f}",
         "its rules": f"{summary.best.rules:,}",
     }
@@ -98,10 +109,49 @@ def _experiment_page(experiment: ExperimentFolder, n_bytes: int) -> Page:
         notes,
         systems,
         {name: read_trace(run.path) for name, run in runs.items()},
-        [result._asdict() for result in (*summary.results.values(), summary.copying) if result],
-        summary.signature,
         {"inputs": _names(summary.inputs) | held_out, "experiment": _options(settings), **groups},
+        Scores(
+            [result._asdict() for result in summary.results.values()],
+            summary.copying and summary.copying._asdict(),
+            summary.best.system,
+            summary.signature,
+            summary.n_found.get("test", 0),
+        ),
+        translations,
+        # Raw text's final model learns from its dev set too.
+        holds_out="test" in summary.held_out if summary.steps.raw else bool(summary.held_out),
     )
+
+
+def _translations(
+    experiment: ExperimentFolder, summary: Summary, n_bytes: int
+) -> Translations | None:
+    """The rest of the page needs none of these files, so their loss is only a warning."""
+
+    def explain(system: str, sources: list[str]) -> Iterator[dict[str, Any]]:
+        try:
+            translator = load_model(experiment.path, system).translator(
+                tokenized=not summary.steps.raw
+            )
+        except (InputError, OSError) as error:
+            logger.warning(f"The report does not explain the translations of {system}: {error}")
+            return iter(())
+        return (explanation.to_json() for explanation in translator.explain_all(sources))
+
+    if summary.best.test_bleu is None:
+        return None
+    try:
+        if test := experiment.test_set():
+            texts = {}
+            for system in summary.results:
+                path = experiment.path / experiment.system_files(system).test
+                texts[system] = read_sentences(path)
+                if len(texts[system]) != len(test.sources):
+                    raise InputError(f"{path} does not have a line for each of the test set's.")
+            return Translations.of(test, texts, summary.best.system, explain, n_bytes)
+    except (InputError, OSError) as error:
+        logger.warning(f"The report leaves out the test set: {error}")
+    return Translations.lost()
 
 
 def _approximations(runs: Iterable[RunRecord]) -> list[str]:

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scfg_sampler.base._sequences import Sequences
-from scfg_sampler.base.arrays import Integers
+from scfg_sampler.base.arrays import Flags, Integers
 from scfg_sampler.base.spelling import Field, Lines
+from scfg_sampler.corpus.corpus import Corpus
 from scfg_sampler.corpus.links import link_positions
 from scfg_sampler.grammar.grammar import Grammar
 from scfg_sampler.grammar.uses import find_uses
@@ -20,8 +21,8 @@ from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.text.side import Side
 from scfg_sampler.text.steps import TextSteps
 
+MOST_ITEM_BYTES = 1 << 16  # so that one freak cannot crowd out the rest
 _LEAST_RULE_BYTES = 12
-_MOST_ITEM_BYTES = 1 << 16  # so that one freak cannot crowd out the rest
 _FIRST_PAIRS = 100  # always offered, so that a report's systems can be compared on them
 _BEST_LENGTH = 12  # source words in an example that is quick to read
 # A rule's second example is worth as much as the first of the rule that ranks 8 times lower.
@@ -36,6 +37,10 @@ class Listing(NamedTuple):
     text: bytes
     n_items: int
 
+    @classmethod
+    def of(cls, items: list[bytes]) -> Listing:
+        return cls(b"[%b]" % b",".join(items), len(items))
+
 
 def script_json(value: object) -> bytes:
     """JSON that can stand in a script element, which only a < could end."""
@@ -43,19 +48,22 @@ def script_json(value: object) -> bytes:
 
 
 def list_rules(grammar: Grammar, steps: TextSteps, n_bytes: int) -> Listing:
-    """The most used rules that fit, each as [count, source, target]."""
+    """The most used rules that fit, each as [count, source, target, 1 if it reorders]."""
     rules = grammar.most_used(n_bytes // _LEAST_RULE_BYTES)
     sources, targets = (
         rules.sources.take(rules.entries[:, 0]),
         rules.targets.take(rules.entries[:, 1]),
     )
-    n_holes = np.append(0, np.cumsum(sources.values < 0))
-    numbers = n_holes[1:] - np.repeat(n_holes[sources.offsets[:-1]], sources.lengths())
-    sources = Sequences(np.where(sources.values < 0, -numbers, sources.values), sources.offsets)
+    numbered = np.where(sources.values < 0, -_holes_so_far(sources), sources.values)
+    sources = Sequences(numbered, sources.offsets)
     source = _words(sources, rules.source_words, steps.source)
     target = _words(targets, rules.target_words, steps.target)
-    count = _numbers(rules.counts.round(2), np.arange(len(rules) + 1))
-    return _listing(Lines(b"[", count, b',"', source, b'","', target, b'"],'), n_bytes)
+    each = np.arange(len(rules) + 1)
+    count = _numbers(rules.counts.round(2), each)
+    links = rules.links.take(rules.entries[:, 2])
+    reorders = _numbers(_reordering(sources, targets, links).astype(int), each)
+    lines = Lines(b"[", count, b',"', source, b'","', target, b'",', reorders, b"],")
+    return _listing(lines, n_bytes)
 
 
 def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
@@ -78,6 +86,41 @@ def list_pairs(sample: Sample, grammar: Grammar, n_bytes: int) -> Listing:
         b"]],",
     )
     return _listing(lines, n_bytes)
+
+
+def list_absences(corpus: Corpus, n_bytes: int) -> Listing:
+    """The runs of lines that were not sampled, each as [first, last, why it was skipped].
+
+    A line with no reason was held out. The run past the last known line has a last of null.
+    """
+    known = np.sort(np.concatenate([[0], corpus.line_numbers, *corpus.skipped.values()]))
+    runs: list[list[object]] = [[int(known[-1]) + 1, None, ""]]
+    holes = np.flatnonzero(np.diff(known) > 1)
+    runs += ([int(known[at]) + 1, int(known[at + 1]) - 1, ""] for at in holes)
+    for why, skipped in corpus.skipped.items():
+        lines = np.unique(skipped)
+        firsts, lasts = lines[~np.isin(lines - 1, lines)], lines[~np.isin(lines + 1, lines)]
+        runs += ([int(a), int(b), why] for a, b in zip(firsts, lasts, strict=True))
+    items = list(map(script_json, runs))
+    kept = _fitting(np.array([len(item) + 1 for item in items]), n_bytes - 1)
+    return Listing.of([items[at] for at in kept])
+
+
+def _holes_so_far(sides: Sequences) -> Integers:
+    """For each symbol, the nonterminals of its side up to and including it."""
+    n_holes: Integers = np.append(0, np.cumsum(sides.values < 0))
+    return n_holes[1:] - np.repeat(n_holes[sides.offsets[:-1]], sides.lengths())
+
+
+def _reordering(sources: Sequences, targets: Sequences, links: Sequences) -> Flags:
+    """Whether a nonterminal crosses another, or the link between two of the rule's words."""
+    in_source, in_target = _holes_so_far(sources), _holes_so_far(targets)
+    reorders = np.zeros(len(sources), bool)
+    reorders[targets.row_numbers()[(targets.values < 0) & (targets.values != -in_target)]] = True
+    rules, (i, j) = links.row_numbers(), link_positions(links)
+    crosses = in_source[sources.offsets[rules] + i] != in_target[targets.offsets[rules] + j]
+    reorders[rules[crosses]] = True
+    return reorders
 
 
 def _by_priority(sample: Sample, grammar: Grammar) -> Integers:
@@ -116,5 +159,5 @@ def _listing(lines: Lines, n_bytes: int) -> Listing:
 
 
 def _fitting(sizes: Integers, n_bytes: int) -> Integers:
-    usable = np.flatnonzero(sizes <= _MOST_ITEM_BYTES)
+    usable = np.flatnonzero(sizes <= MOST_ITEM_BYTES)
     return usable[np.cumsum(sizes[usable]) <= n_bytes]

@@ -6,25 +6,35 @@ Text from the user is either escaped here, or goes as JSON to the scripts, which
 import hashlib
 import io
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scfg_sampler.grammar.grammar import Grammar
-from scfg_sampler.report.contents import Listing, list_pairs, list_rules, script_json
+from scfg_sampler.report.bleu import Scores, bleu_section
+from scfg_sampler.report.contents import (
+    Listing,
+    list_absences,
+    list_pairs,
+    list_rules,
+    script_json,
+)
 from scfg_sampler.report.convergence import plot_runs
 from scfg_sampler.report.plot_settings import PANELS
+from scfg_sampler.report.tables import definitions, table
 from scfg_sampler.report.traces import Trace
+from scfg_sampler.report.translations import Translations
 from scfg_sampler.sampling.sampled import Sample
 from scfg_sampler.text.steps import TextSteps
 
 _ASSETS = files(__package__) / "assets"
-_SCRIPTS = ("data.js", "pairs.js", "rules.js")
+_SCRIPTS = ("data", "text", "search", "address", "lists", "fitting", "pairs", "rules", "test")
 _RECENT_SWEEPS = 10
 _RULE_SHARE = 0.4  # of a sampled system's bytes, at most; its pairs get the rest
+_ABSENCE_SHARE = 0.05
 
 
 class System(NamedTuple):
@@ -36,6 +46,7 @@ class System(NamedTuple):
     iteration: int | None
     rules: Listing
     pairs: Listing
+    absences: Listing
 
     @classmethod
     def of(
@@ -46,13 +57,15 @@ class System(NamedTuple):
             grammar, steps, n_bytes if sample is None else int(n_bytes * _RULE_SHARE)
         )
         if sample is None:
-            return cls(name, len(grammar), 0, None, rules, Listing(b"[]", 0))
-        pairs = list_pairs(sample, grammar.most_used(rules.n_items), n_bytes - len(rules.text))
-        return cls(name, len(grammar), len(sample), sample.iteration, rules, pairs)
+            return cls(name, len(grammar), 0, None, rules, Listing.of([]), Listing.of([]))
+        absences = list_absences(sample.corpus, int(n_bytes * _ABSENCE_SHARE))
+        n_left = n_bytes - len(rules.text) - len(absences.text)
+        pairs = list_pairs(sample, grammar.most_used(rules.n_items), n_left)
+        return cls(name, len(grammar), len(sample), sample.iteration, rules, pairs, absences)
 
     def to_json(self) -> bytes:
         facts = script_json([self.name, self.n_rules, self.n_pairs, self.iteration])
-        return b"[%b,%b,%b]" % (facts, self.rules.text, self.pairs.text)
+        return b"[%b,%b,%b,%b]" % (facts, self.rules.text, self.pairs.text, self.absences.text)
 
 
 @dataclass(frozen=True)
@@ -65,28 +78,33 @@ class Page:
     """What a reader must know before trusting them."""
     systems: Sequence[System]
     traces: Mapping[str, Trace]
-    results: Sequence[Mapping[str, Any]]
-    """The rows of an experiment's results.tsv. A run has none."""
-    signature: str
     facts: Mapping[str, Mapping[str, object]]
     """Tables of inputs and settings, by their headings."""
+    scores: Scores | None = None
+    """A run has none."""
+    translations: Translations | None = None
+    """Of the test set."""
+    holds_out: bool = False
+    """Whether lines of the corpus were kept from the sampling, to tune or to test on."""
 
     def render(self) -> bytes:
-        script = "\n".join(map(_asset, _SCRIPTS))
+        script = "\n".join(_asset(f"{name}.js") for name in (*_SCRIPTS, "start"))
         html = Template(_asset("page.html")).substitute(
             title=escape(self.title),
             subtitle=escape(self.subtitle),
-            figures=_definitions(self.figures),
+            figures=definitions(self.figures),
             notes="".join(f'<p class="note">{escape(note)}</p>' for note in self.notes),
-            bleu=_bleu(self.results, self.signature),
+            bleu=bleu_section(self.scores),
             convergence=_convergence(self.traces),
             facts="".join(
-                f"<div><h3>{escape(heading)}</h3><dl>{_definitions(facts)}</dl></div>"
+                f"<div><h3>{escape(heading)}</h3><dl>{definitions(facts)}</dl></div>"
                 for heading, facts in self.facts.items()
                 if facts
             ),
+            holds_out="yes" * self.holds_out,
             style=_asset("page.css"),
             data=b",".join(system.to_json() for system in self.systems).decode(),
+            translations=self.translations.to_json().decode() if self.translations else "null",
             script=script,
             script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -96,67 +114,6 @@ class Page:
 
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text("utf-8")
-
-
-def _definitions(facts: Mapping[str, object]) -> str:
-    return "".join(
-        f"<div><dt>{escape(name)}</dt><dd>{escape(str(value))}</dd></div>"
-        for name, value in facts.items()
-    )
-
-
-def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    """The cells are HTML."""
-    head = "".join(f"<th>{cell}</th>" for cell in header)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f'<div class="wide"><table class="numbers"><thead><tr>{head}</thead>{body}</table></div>'
-
-
-def _bleu(results: Sequence[Mapping[str, Any]], signature: str) -> str:
-    if not results:
-        return (
-            "<p>A sampling run translates nothing. <code>scfg experiment</code> tunes and tests "
-            "grammars, and its report has their BLEU.</p>"
-        )
-    has_test, has_chrf = (results[0].get(name) is not None for name in ("test_bleu", "dev_chrf"))
-    parts = ["dev", "test"] if has_test else ["dev"]
-    scale = 100 / max(
-        1, *((row["test_bleu"] or 0) + (row["test_interval"] or 0) for row in results)
-    )
-    rows = []
-    for row in results:
-        cells = [escape(row["system"]), f"{row['rules']:,}", f"{row['dev_bleu']:.2f}"]
-        if has_test:
-            cells += _test_bleu(row["test_bleu"], row["test_interval"], scale)
-            cells.append("baseline" if row is results[0] else _p_value(row["p_value"]))
-        cells += (f"{row[f'{part}_chrf']:.2f}" for part in parts if has_chrf)
-        rows.append([*cells, f"{row['cpu_seconds']:,.1f}"])
-    if not has_test:
-        note = "There is no test set, and the weights were tuned on the dev set."
-    elif results[0]["test_interval"] is None:
-        note = "The test set has too few sentences for an interval or a p-value."
-    else:
-        note = (
-            "± is half the 95% bootstrap interval, and p is of the difference from the first "
-            "system. Neither covers the spread between seeds."
-        )
-    header = ["system", "rules", "dev BLEU", *(["test BLEU", "", "p"] if has_test else [])]
-    header += [*(f"{part} chrF" for part in parts if has_chrf), "CPU seconds"]
-    return _table(header, rows) + f'<p class="small">{note} <code>{escape(signature)}</code></p>'
-
-
-def _test_bleu(bleu: float, interval: float | None, scale: float) -> tuple[str, str]:
-    """Two cells: the figure, and its bar, in which a point of BLEU is `scale` percent wide."""
-    figure, bar = f"<b>{bleu:.2f}</b>", f'<i style="width:{scale * bleu:.1f}%"></i>'
-    if interval is not None:
-        figure += f" ± {interval:.2f}"
-        left, width = scale * max(0, bleu - interval), scale * 2 * interval
-        bar += f'<u style="left:{left:.1f}%;width:{width:.1f}%"></u>'
-    return figure, f'<div class="bar">{bar}</div>'
-
-
-def _p_value(p_value: float | None) -> str:
-    return "–" if p_value is None else f"{p_value:.4f}"
 
 
 def _convergence(traces: Mapping[str, Trace]) -> str:
@@ -177,7 +134,7 @@ def _convergence(traces: Mapping[str, Trace]) -> str:
     header = ["system", "sweeps", "log-likelihood", f"its gain in the last {n_recent}"]
     return (
         f'<div class="plots">{"".join(_plot(traces, panel) for panel in PANELS)}</div>'
-        + _table([*header, "rule tokens", "rule types", "seconds"], rows)
+        + table([*header, "rule tokens", "rule types", "seconds"], rows)
         + '<p class="small">A level line does not prove convergence. <code>scfg plot</code> '
         "judges it from runs with several seeds.</p>"
     )

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from pathlib import Path
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -21,60 +20,10 @@ from scfg_sampler import (
     write_report,
 )
 from scfg_sampler.cli.main import main
-from scfg_sampler.sampling.settings import Settings
 from scfg_sampler.translation.tuning import TuningSettings
 
 from support.awkward import WORDS, awkward_corpus
-from support.browser import chromium
 from support.pairs import random_pair
-
-
-class Tab:
-    def __init__(self, browser):
-        self.browser, self.run = browser, browser.execute_script
-
-    def open(self, path):
-        self.browser.get(Path(path).as_uri())
-
-    def one(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def all(self, selector, value="each.textContent"):
-        query = f"return [...document.querySelectorAll(arguments[0])].map(each => {value})"
-        return self.run(query, selector)
-
-    def type(self, selector, *keys):
-        self.one(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, *keys)
-
-    def rules(self):
-        return self.all("#rule-list tr", "[...each.cells].map(cell => cell.textContent)")
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("profile")) as browser:
-        yield browser
-
-
-@pytest.fixture
-def tab(browser):
-    yield Tab(browser)
-    # A script's error, and anything that the page's policy had to block, would be logged.
-    assert browser.get_log("browser") == []
-
-
-@pytest.fixture(scope="module")
-def experiment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("experiment")
-    quick = {
-        "sampling": Settings(iters=12),
-        "tuning": TuningSettings(passes=1),
-        "threads": 1,
-        "hold_out": 20,
-    }
-    experiment = run_experiment(demo_corpus(200), folder, systems="type,hiero,token", **quick)
-    assert main(["report", str(folder)]) == 0
-    return experiment
 
 
 def sides(rules):
@@ -89,7 +38,7 @@ def test_corpus_text_stays_text(tab, tmp_path):
     assert [row[1:] for row in tab.rules()] == sides(run.grammar.top(100))
     for word in WORDS:
         assert tab.all("#pair-text .sentence") == [f"a {word} b", f"B {word} A"]
-        assert word in tab.all("#pair-steps bdi")
+        assert word in tab.all("#pair-steps .word")
         assert tab.all("#pair-grid text")[1].removesuffix("…") in (word, word[:21])
         tab.run("document.getElementById('pair-next').click()")
     for word in ("<script>", "</script>", "X1"):
@@ -97,7 +46,7 @@ def test_corpus_text_stays_text(tab, tmp_path):
         assert tab.rules()[0][1:] == [word, word]
         assert tab.all(".example .sentence") == [f"a {word} b", f"B {word} A"]
         assert tab.all(".example .own") == [word, word]
-    assert len(tab.all("script")) == 2
+    assert len(tab.all("script")) == 3
     assert tab.all("img", "each.naturalWidth > 0") == [True] * 3
     assert tab.browser.title == f"{folder.name} · scfg report"
     assert tab.run("return performance.getEntriesByType('resource')") == []
@@ -142,7 +91,7 @@ def test_rules_are_searched_and_lead_to_their_grids(tab, experiment):
         d for d in derivations if any(step[2:4] == (found[0].source, found[0].target) for step in d)
     ]
     assert f"Sampled in {len(using)} pair" in tab.all("#rule-detail h3")[-1]
-    tab.one(".example").click()
+    tab.one(".example a").click()
     line = int(tab.one("#pair-line").get_property("value"))
     assert derivations[derivations.index_of_line(line)].pair in [d.pair for d in using]
     assert tab.all("#pair-steps .chosen .rule") == [str(found[0])]
@@ -197,10 +146,13 @@ def test_show_takes_an_experiments_system(experiment, options, system, capfd):
 
 
 def test_an_experiment_with_no_sampled_system(tab, tmp_path):
-    run_experiment(demo_corpus(60), tmp_path, systems="hiero", tuning=TuningSettings(passes=1))
+    quick = {"tuning": TuningSettings(passes=1), "test": False}
+    run_experiment(demo_corpus(60), tmp_path, systems="hiero", **quick)
     tab.open(write_report(tmp_path))
     assert len(tab.rules()) == 100
     assert "no sampled derivations" in tab.one("#pair-status").text
+    assert "Give --test SRC REF" in tab.one("#test-status").text
+    assert not tab.one("#test-controls").is_displayed()
 
 
 def test_the_size_is_bounded_and_the_most_used_rules_keep_their_examples(tmp_path):
@@ -213,7 +165,7 @@ def test_the_size_is_bounded_and_the_most_used_rules_keep_their_examples(tmp_pat
     path = write_report(tmp_path, max_megabytes=1)
     assert 400_000 < path.stat().st_size < 1_000_000
     data = re.search('<script id="data".*?>(.*?)</script>', path.read_text("utf-8"), re.DOTALL)[1]
-    [[_, rules, kept]] = json.loads(data)
+    [[_, rules, kept, _]] = json.loads(data)
     assert 100 < len(rules) < len(run_grammar(tmp_path))
     assert 100 < len(kept) < 3000
     assert sum(pair[1].startswith("late") for pair in kept) == 3

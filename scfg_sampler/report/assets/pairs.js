@@ -2,9 +2,8 @@
 
 const GOLDEN_ANGLE = 137.5;
 const LONGEST_LABEL = 22;
-const DEEPEST_INDENT = 14;
 
-const pairView = { system: null, found: [], place: 0 };
+const pairView = { found: [], place: 0 };
 
 function shape(tag, attributes, text = "") {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -74,7 +73,8 @@ function drawPair(system, pair, chosen) {
     const count = listedRule(system, step)?.count;
     const uses = element("span", "small", count === undefined ? "" : `${decimal(count)} uses`);
     const row = element("div", "", element("span", "swatch"), ruleView(step), uses);
-    row.style.paddingLeft = `${0.4 + 0.8 * Math.min(step.depth, DEEPEST_INDENT)}rem`;
+    row.style.setProperty("--depth", step.depth);
+    row.setAttribute("role", "link");
     return choice(row, () => jumpToRule(system, step));
   });
 
@@ -94,18 +94,43 @@ function drawPair(system, pair, chosen) {
   steps.forEach((step, k) => {
     for (const view of [boxes[k], rows[k]]) {
       view.style.setProperty("--hue", (205 + k * GOLDEN_ANGLE) % 360);
-      view.onmouseenter = view.onfocus = () => light(step);
-      view.onmouseleave = view.onblur = () => light(chosen);
+      view.onmouseenter = () => light(step);
+      view.onmouseleave = () => light(chosen);
     }
-    boxes[k].onclick = rows[k].onclick;
+    // A box that listened for the focus would become a stop for Tab.
+    Object.assign(rows[k], { onfocus: rows[k].onmouseenter, onblur: rows[k].onmouseleave });
+    boxes[k].onclick = () => jumpToRule(system, step);
   });
   byId("pair-steps").replaceChildren(...rows);
+  makeStop(rows[steps.indexOf(chosen)] ?? rows[0]);
   light(chosen);
 }
 
-function showPair(place, chosen, remark = "") {
-  const { system, found } = pairView;
-  const pair = found[(pairView.place = place)];
+function whyAbsent(system, line) {
+  const run = system.absences.find(([first, last]) => first <= line && line <= (last ?? line));
+  if (!run) return "is not on this page";
+  const [, last, reason] = run;
+  if (reason) return `was skipped (${reason})`;
+  const heldOut = "was held out of training, to tune or to test on";
+  if (!byId("pairs").dataset.holdsOut) {
+    return last ? "is not in the sampled corpus" : "is past the end of the corpus";
+  }
+  return last ? heldOut : `${heldOut}, or is past the end of the corpus`;
+}
+
+function showPair(state) {
+  const system = named(sampledSystems, state.system);
+  const query = setQuery("pair-search", state.find);
+  const found = search(system.pairs, query, SIDES).flat();
+  const line = Number.parseInt(state.line) || undefined;
+  const own = found.findIndex((pair) => pair.line === line);
+  const isAbsent = line !== undefined && own < 0 && !query;
+  const next = isAbsent ? found.findIndex((pair) => pair.line > line) : Math.max(own, 0);
+  const place = next < 0 ? found.length - 1 : next;
+  const pair = found[place];
+  Object.assign(pairView, { found, place });
+
+  const remark = isAbsent ? `Line ${line} ${whyAbsent(system, line)}. This is line ${pair.line}.` : "";
   const held =
     system.pairs.length < system.nPairs
       ? `The page holds ${whole(system.pairs.length)} of the ${plural(system.nPairs, "pair")}; ` +
@@ -115,43 +140,38 @@ function showPair(place, chosen, remark = "") {
     ? `Pair ${whole(place + 1)} of ${whole(found.length)}, as sampled in sweep ${system.iteration}.`
     : "No pair on this page matches.";
   byId("pair-status").textContent = `${remark} ${status} ${held}`.trim();
-  byId("pair-previous").disabled = place <= 0;
-  byId("pair-next").disabled = place >= found.length - 1;
+  pressTab("pair-systems", system);
+  // A button that is really disabled would lose the focus.
+  byId("pair-previous").ariaDisabled = place <= 0;
+  byId("pair-next").ariaDisabled = place >= found.length - 1;
   byId("pair-line").value = pair?.line ?? "";
   byId("pair-view").hidden = !pair;
-  if (pair) drawPair(system, pair, chosen);
+  if (pair) drawPair(system, pair, own < 0 ? undefined : stepsOf(pair)[Number.parseInt(state.step)]);
 }
 
-function showLine(system, line, chosen) {
-  const { pairs } = system;
-  Object.assign(pairView, { system, found: pairs });
-  byId("pair-search").value = "";
-  showTabs("pair-systems", sampledSystems, system, (other) =>
-    showLine(other, pairView.found[pairView.place]?.line),
-  );
-  const next = pairs.findIndex((pair) => pair.line >= (line ?? 0));
-  const place = next < 0 ? pairs.length - 1 : next;
-  const isAbsent = line !== undefined && pairs[place].line !== line;
-  showPair(place, chosen, isAbsent ? `Line ${line} is not on this page.` : "");
+function pairLink(system, pair, step) {
+  const at = stepsOf(pair).indexOf(step);
+  const state = { system: system.name, find: "", line: pair.line, step: at < 0 ? "" : at };
+  const focus = () => stopOf(byId("pair-steps")) ?? byId("pair-line");
+  return placeLink(element("a", "small", `line ${pair.line}`), "pairs", state, focus);
 }
 
-function jumpToPair(system, pair, step) {
-  showLine(system, pair.line, step);
-  byId("pairs").scrollIntoView();
-}
-
-if (sampledSystems.length) {
-  byId("pair-search").oninput = ({ target }) => {
-    pairView.found = search(pairView.system.pairs, target.value, SIDES).flat();
-    showPair(0);
+function startPairs() {
+  if (!sampledSystems.length) {
+    byId("pair-controls").hidden = byId("pair-view").hidden = true;
+    byId("pair-status").textContent = "This page holds no sampled derivations.";
+    return;
+  }
+  const turn = (by) => () => {
+    const pair = pairView.found[pairView.place + by];
+    if (pair) go("pairs", { line: pair.line, step: "" });
   };
-  byId("pair-previous").onclick = () => showPair(pairView.place - 1);
-  byId("pair-next").onclick = () => showPair(pairView.place + 1);
-  byId("pair-line").onchange = ({ target }) => {
-    if (target.value) showLine(pairView.system, Number(target.value));
-  };
-  showLine(sampledSystems[0]);
-} else {
-  byId("pair-controls").hidden = byId("pair-view").hidden = true;
-  byId("pair-status").textContent = "This page holds no sampled derivations.";
+  byId("pair-previous").onclick = turn(-1);
+  byId("pair-next").onclick = turn(1);
+  byId("pair-search").oninput = ({ target }) =>
+    go("pairs", { find: target.value, line: "", step: "" }, target);
+  byId("pair-line").onchange = ({ target }) =>
+    go("pairs", { find: "", line: target.value, step: "" });
+  makeTabs("pair-systems", sampledSystems, (system) => go("pairs", { system, step: "" }));
+  views.pairs = showPair;
 }

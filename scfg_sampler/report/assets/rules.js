@@ -1,6 +1,5 @@
 // The rules: a list to search, and one rule with its rivals and its examples.
 
-const RULES_AT_ONCE = 100;
 const MOST_EXAMPLES = 12;
 const MOST_RIVALS = 5;
 
@@ -10,17 +9,13 @@ const KINDS = {
   word: ({ source }) => !hasGap(source) && !source.includes(" "),
   phrase: ({ source }) => !hasGap(source) && source.includes(" "),
   pattern: ({ source }) => hasGap(source) && !source.split(" ").every(isGap),
-  // The gaps change their order, or one moves from one end of the rule to the other.
-  reordering: ({ source, target }) => {
-    const [before, after] = [source, target].map((side) => side.split(" "));
-    const ends = (symbols) => [symbols[0], symbols.at(-1)].map(isGap);
-    const [[f0, f1], [e0, e1]] = [ends(before), ends(after)];
-    const isSwapped = after.filter(isGap).some((gap, k) => Number(gap) !== k + 1);
-    return isSwapped || (f0 !== f1 && f0 === e1 && f1 === e0);
-  },
+  reordering: ({ reorders }) => reorders,
 };
 
-const ruleList = { system: null, found: [], rows: new Map() };
+const ruleList = new LongList("rule", 100, (rule) =>
+  ruleRow(rule, (run) => go("rules", sidesOf(rule), run), { followsFocus: true }),
+);
+const sidesOf = ({ source, target }) => ({ source, target });
 
 function usesOf(system, rule) {
   if (!system.uses) {
@@ -29,103 +24,69 @@ function usesOf(system, rule) {
       for (const step of stepsOf(pair)) {
         const key = ruleKey(step);
         const uses = system.uses.get(key) ?? system.uses.set(key, []).get(key);
-        if (uses.at(-1)?.pair !== pair) uses.push({ pair, step, roleOf: roles(step) });
+        if (uses.at(-1)?.pair !== pair) uses.push({ pair, step });
       }
     }
   }
   return system.uses.get(ruleKey(rule)) ?? [];
 }
 
-// The places of a side's words where it first fits the sentence, with a word or more in each gap.
-function fit(side, sentence) {
-  const words = sentence.split(" ");
-  const places = [];
-  let from = 0;
-  for (const run of side.split(/ ?(\t\d+) ?/).filter(Boolean)) {
-    const wanted = isGap(run) ? [] : run.split(" ");
-    while (from < words.length && !wanted.every((word, k) => words[from + k] === word)) from++;
-    if (from >= words.length) return null;
-    places.push(...wanted.map((_, k) => from + k));
-    from += wanted.length || 1;
-  }
-  return places;
-}
-
-function fitsOf(system, rule) {
-  return system.pairs.flatMap((pair) => {
-    const source = fit(rule.source, pair.source);
-    const places = { source, target: source && fit(rule.target, pair.target) };
-    const roleOf = (side, at) => (places[side].includes(at) ? "own" : "");
-    return places.target ? [{ pair, roleOf }] : [];
-  });
-}
-
 function examplesView(system, rule) {
   const sampled = system.pairs.length ? system : sampledSystems[0];
   if (!sampled) return [element("p", "small", "Examples need a sampled system's corpus.")];
   const uses = sampled === system ? usesOf(system, rule) : [];
-  const found = uses.length ? uses : fitsOf(sampled, rule);
+  const { found, gaveUp } = uses.length
+    ? { found: uses.toSorted((a, b) => byLength(a.pair, b.pair)).slice(0, MOST_EXAMPLES) }
+    : fitsOf(sampled, rule, MOST_EXAMPLES);
+  const none = gaveUp ? "No short pair" : "No pair";
   const caption = uses.length
     ? `Sampled in ${plural(uses.length, "pair")} on this page`
-    : `${plural(found.length, "pair")} on this page with both its sides`;
-  const shortest = [...found].sort((a, b) => a.pair.source.length - b.pair.source.length);
-  const examples = shortest.slice(0, MOST_EXAMPLES).map(({ pair, step, roleOf }) => {
-    const line = element("span", "small", `line ${pair.line}`);
-    const example = element("div", "example", line, ...sentencesView(pair, roleOf));
-    return choice(example, () => jumpToPair(sampled, pair, step));
-  });
-  return [element("h3", "", caption), element("div", "", ...examples)];
+    : `${found.length ? "Pairs" : none} on this page whose links allow it`;
+  // Only the line's number is a link, so that the text can be selected.
+  const examples = found.map(({ pair, step }) =>
+    element("div", "example", pairLink(sampled, pair, step), ...sentencesView(pair, roles(step))),
+  );
+  const list = element("div", "", ...examples);
+  arrowKeys(list, "a");
+  return [element("h3", "", caption), list];
 }
 
-function ruleRow(rule, act) {
-  const cells = [[decimal(rule.count)], sideView(rule.source), sideView(rule.target)];
-  return choice(element("tr", "", ...cells.map((cell) => element("td", "", ...cell))), act);
+function ruleRow(rule, act, options) {
+  const count = rule.count === undefined ? "–" : decimal(rule.count);
+  const cells = [count, ...SIDES.map((side) => sideView(rule[side], side))];
+  return choice(element("tr", "", ...cells.map((cell) => element("td", "", cell))), act, options);
 }
 
 function rivalsView(system, rule) {
   const rivals = system.rules.filter((other) => other.source === rule.source && other !== rule);
-  const rows = rivals.slice(0, MOST_RIVALS).map((other) => ruleRow(other, () => showRule(other)));
-  const caption = element("h3", "", "Other rules with this source");
-  return rows.length ? [caption, element("table", "", ...rows)] : [];
+  const rows = rivals
+    .slice(0, MOST_RIVALS)
+    .map((other) => ruleRow(other, () => jumpToRule(system, other, ruleList.items.includes(other))));
+  const table = element("table", "", ...rows);
+  arrowKeys(table);
+  return rows.length ? [element("h3", "", "Other rules with this source"), table] : [];
 }
 
-function showRule(rule) {
-  const { system, rows } = ruleList;
-  for (const [each, row] of rows) row.classList.toggle("chosen", each === rule);
-  const detail = byId("rule-detail");
-  detail.scrollTop = 0;
-  if (!rule) return detail.replaceChildren();
+function detailView(system, rule) {
   const isCut = system.rules.length < system.nRules;
   const counted = system.nPairs ? "uses in the corpus" : "extractions from the corpus";
   const count =
     rule.count === undefined
       ? `It was sampled, but is not ${isCut ? "among the rules on this page" : "in the grammar"}.`
       : `${decimal(rule.count)} ${counted}`;
-  detail.replaceChildren(
+  return [
     Object.assign(element("div", "", ruleView(rule)), { id: "rule-title" }),
     element("div", "small", count),
     ...rivalsView(system, rule),
     ...examplesView(system, rule),
-  );
+  ];
 }
 
-function showMoreRules() {
-  const { found, rows } = ruleList;
-  for (const rule of found.slice(rows.size, rows.size + RULES_AT_ONCE)) {
-    const row = ruleRow(rule, () => showRule(rule));
-    rows.set(rule, byId("rule-list").appendChild(row));
-    row.onfocus = row.onclick;
-  }
-  byId("rule-more").hidden = rows.size === found.length;
-}
-
-function showRules(system) {
-  const side = byId("rule-side").value;
-  const sides = side === "both" ? SIDES : [side];
-  const [exact, partial] = search(system.rules, byId("rule-search").value, sides).map((rules) =>
-    rules.filter(KINDS[byId("rule-kind").value]),
+// A rule that a derivation has and the grammar lacks heads the list while it is chosen.
+function listRules(system, query, side, kind, unlisted) {
+  const [exact, partial] = search(system.rules, query, side === "both" ? SIDES : [side]).map(
+    (rules) => rules.filter(KINDS[kind]),
   );
-  Object.assign(ruleList, { system, found: exact.concat(partial), rows: new Map() });
   const more = partial.length ? `, then ${whole(partial.length)} that match part of a word` : "";
   const held =
     system.rules.length < system.nRules
@@ -133,20 +94,39 @@ function showRules(system) {
         `${whole(system.nRules)}; scfg show --word searches them all.`
       : "";
   byId("rule-status").textContent = `${plural(exact.length, "rule")}${more}.${held}`;
-  showTabs("rule-systems", systems, system, showRules);
-  byId("rule-list").replaceChildren();
-  byId("rule-pane").scrollTop = 0;
-  showMoreRules();
-  showRule(ruleList.found[0]);
+  return (unlisted ? [unlisted] : []).concat(exact, partial);
 }
 
-function jumpToRule(system, step) {
-  if (system !== ruleList.system) showRules(system);
-  showRule(listedRule(system, step) ?? step);
-  byId("rules").scrollIntoView();
+function showRules(state) {
+  const system = named(systems, state.system);
+  const query = setQuery("rule-search", state.find);
+  const [side, kind] = ["side", "kind"].map((name) => select(`rule-${name}`, state[name]));
+  const wanted = { source: state.source ?? "", target: state.target ?? "" };
+  const listed = wanted.source && listedRule(system, wanted);
+  const unlisted = wanted.source && !listed ? usesOf(system, wanted)[0]?.step : undefined;
+  const chosen = ruleList.show(
+    [system.name, query, side, kind, unlisted && ruleKey(unlisted)],
+    () => listRules(system, query, side, kind, unlisted),
+    listed || unlisted,
+  );
+  pressTab("rule-systems", system);
+  byId("rule-detail").replaceChildren(...(chosen ? detailView(system, chosen) : []));
+  byId("rule-detail").scrollTop = 0;
 }
 
-const filterRules = () => showRules(ruleList.system);
-byId("rule-search").oninput = byId("rule-side").onchange = byId("rule-kind").onchange = filterRules;
-byId("rule-more").onclick = showMoreRules;
-showRules(systems[0]);
+function jumpToRule(system, rule, keepsSearch = false) {
+  const filters = keepsSearch ? {} : { find: "", side: "", kind: "" };
+  jump("rules", { system: system.name, ...filters, ...sidesOf(rule) }, () => stopOf(byId("rule-list")));
+}
+
+function startRules() {
+  const none = { source: "", target: "" };
+  byId("rule-search").oninput = ({ target }) => go("rules", { find: target.value, ...none }, target);
+  for (const name of ["side", "kind"]) {
+    byId(`rule-${name}`).onchange = ({ target }) => go("rules", { [name]: target.value, ...none });
+  }
+  // On a narrow screen the rule is below the list.
+  byId("rule-list").onclick = () => byId("rule-detail").scrollIntoView({ block: "nearest" });
+  makeTabs("rule-systems", systems, (system) => go("rules", { system, ...none }));
+  views.rules = showRules;
+}
