@@ -19,7 +19,7 @@ SOURCES = BUILD / "pyx"
 RUNTIME = "scfg_sampler.base._runtime"
 FLAGS = [
     "-std=c++17",
-    "-O3",
+    "-O2" if CHECKS else "-O3",  # a checked build is for tests, and should not take long
     "-g0",
     "-fno-tree-vectorize",  # the hot loops run once or twice, too few to repay a vector prologue
     "-ffp-contract=off",  # fused multiply-adds would make a seed's chain depend on the processor

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from scfg_sampler.report.contents import MOST_ITEM_BYTES, Listing, script_json
 from scfg_sampler.text.held_out import EvaluationSet
-from scfg_sampler.translation.metrics.compiled import Chrf
 
 Explain = Callable[[str, list[str]], Iterator[Mapping[str, Any]]]
 """From a system and sources to their explanations, made as they are asked for; or to none."""
@@ -32,6 +31,8 @@ class Translations(NamedTuple):
         n_bytes: int,
     ) -> Translations:
         """With the lines that some system translates worst, as many as fit in `n_bytes`."""
+        from scfg_sampler.translation.metrics.compiled import Chrf  # not needed for --help
+
         systems = sorted(texts, key=lambda system: system != default)
         chrf, rows = Chrf(), []
         for at, source in enumerate(test.sources):

@@ -13,7 +13,10 @@ from scfg_sampler.text.steps import TextSteps
 from scfg_sampler.translation.decoder.kbest import KBest
 
 _SHAPES = ("shortness", "log length", "length ratio", "guessed", "same words", "same letters")
-_RIDGE = 20
+_RIDGES = 10 * 3.0 ** np.arange(7)
+"""The one that best predicts each dev line from the others is taken."""
+_SMOOTHING = 2
+"""Words added to a length, so that no mean over a very short line is extreme."""
 _STORED, _STORED_WEIGHT = 0.8, 5
 """What a stored translation is expected to score, and as how many sentences that counts."""
 
@@ -38,14 +41,14 @@ def measure(best: KBest, steps: TextSteps) -> Floats:
     guessed = steps.raw.source.guessed if steps.raw else str
     same = list(filter(set(source).__contains__, target))
     shapes = [
-        1 / (n_words + 2),
+        1 / (n_words + _SMOOTHING),
         log(n_words),
         log(n_written / n_letters),
         sum(guessed(word) != word for word in source) / n_words,
         sum(word.islower() and is_word(word) for word in same) / n_words,
         _size([word for word in same if not word.islower()]) / n_written,
     ]
-    return np.append(best.features[0] / n_words, shapes)
+    return np.append(best.features[0] / (n_words + _SMOOTHING), shapes)
 
 
 def fit_on_dev(
@@ -80,8 +83,16 @@ def _fit(
     x, y = np.array(measures), np.array(scores)
     means, spreads = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 1e-9, x.std(axis=0), np.inf)
     x = (x - means) / spreads
-    products = np.einsum("sf,sg->fg", x, x) + _RIDGE * np.eye(len(means))
-    slopes = np.linalg.solve(products, np.einsum("sf,s->f", x, y - y.mean())) / spreads
+    u, sizes, vt = np.linalg.svd(x, full_matrices=False)
+    along = np.einsum("sk,s->k", u, y - y.mean())
+
+    def error_if_left_out(ridge: float) -> float:
+        shares = sizes**2 / (sizes**2 + ridge)
+        misses = y - y.mean() - np.einsum("sk,k->s", u, shares * along)
+        return float(np.square(misses / (1 - np.einsum("sk,k->s", u**2, shares))).sum())
+
+    ridge = min(_RIDGES, key=error_if_left_out)
+    slopes = np.einsum("kf,k->f", vt, along * sizes / (sizes**2 + ridge)) / spreads
     named = dict(zip((*feature_names, *_SHAPES), slopes.tolist(), strict=True))
     return Confidence(float(y.mean() - (slopes * means).sum()), named, stored)
 

@@ -169,7 +169,7 @@ def test_a_run_gives_more_rules_than_its_default_grammar_has(tmp_path, monkeypat
     ("counts", "pair", "size"),
     [
         ([1, 2, 1, 1, 1, 2], "a ||| A ||| 0-0", 4),
-        ([1], "a a a ||| A A A ||| 0-0 0-1", 3),
+        ([1], "a a a ||| A A A ||| 0-0 0-1", round(1.6 * 3)),
         ([1], "a b ||| A ||| 0-0 1-0", 2),
     ],
 )

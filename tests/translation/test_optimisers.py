@@ -2,13 +2,14 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
-from sacrebleu import BLEU
+from sacrebleu import BLEU, CHRF
 
 from scfg_sampler.base._sequences import Sequences
 from scfg_sampler.translation.metrics._bleu import References, corpus_bleu
+from scfg_sampler.translation.metrics._chrf import summed_stats
 from scfg_sampler.translation.tuning._mert import line_search
-from scfg_sampler.translation.tuning._pool import Pool
-from scfg_sampler.translation.tuning.candidates import Candidates
+from scfg_sampler.translation.tuning._pool import Pool, corpus_objective
+from scfg_sampler.translation.tuning.candidates import Candidates, length_ratio
 from scfg_sampler.translation.tuning.optimisers import METHODS, fit_length, move_towards
 from scfg_sampler.translation.tuning.tuner import STEP
 
@@ -156,8 +157,22 @@ def test_a_feature_that_is_rare_in_the_pool_keeps_its_sign(method):
     # Only one candidate has the last feature, and by luck it is perfect, though it looks poor.
     features[:, 4] = np.arange(len(features)) == 0
     features[0, :2] = 6, -6
-    stats[0] = References(["a b c d e f g h i j k l"]).stats(["a b c d e f g h i j k l"])[0]
+    stats[0, :10] = References(["a b c d e f g h i j k l"]).stats(["a b c d e f g h i j k l"])[0]
     pool = Pool(features, stats, np.diff(planted.offsets).tolist())
     start = np.array([-0.2, 0.2, 0, -0.05, -1])
     target = METHODS[method](pool, start, np.random.default_rng(0))
     assert move_towards(pool, start, target, STEP)[4] < 0
+
+
+def test_raw_text_gains_nothing_by_excess_length():
+    reference = "uno dos"
+    texts = ["unodos", "uno", "unodosytres"]
+    stats = summed_stats(Sequences.from_rows([list(map(ord, text)) for text in texts]), reference)
+    for text, row in zip(texts, stats.tolist(), strict=True):
+        by_order = np.reshape(CHRF()._extract_corpus_statistics([text], [[reference]]), (6, 3))
+        assert row == by_order.sum(axis=0).tolist()
+    rows = np.pad(stats, ((0, 0), (10, 0)))
+    assert [corpus_objective([row]) for row in rows] == pytest.approx(
+        [50, 50 * 6 / 21, 50 * 21 / 51]
+    )
+    assert length_ratio(rows[:1]) == 1

@@ -6,7 +6,7 @@ from scfg_sampler.translation.tuning.probe import choose_probes, fit_real_length
 
 
 def stats_of(length, reference_length=1000):
-    return np.array([[round(length), reference_length, *[0] * 8]])
+    return np.array([[round(length), reference_length, *[0] * 11]])
 
 
 @pytest.mark.parametrize("start", [-3, -0.5, 0, 0.5, 6])
