@@ -43,7 +43,7 @@ class Terms:
         self.targets = [steps.target.split(target) for _, target in self.entries]
         """For each term, the tokens that it must give."""
         self._exact = {
-            _units(steps.source, steps.source.split(source)): term
+            units_of(steps.source, steps.source.split(source)): term
             for term, (source, _) in enumerate(self.entries)
         }
         self._caseless = {tuple(map(_key, units)): term for units, term in self._exact.items()}
@@ -55,17 +55,17 @@ class Terms:
     def broken(self, source: str, translation: str) -> set[int]:
         """The terms that the `translation` has less often than its `source`."""
         side, other = self._steps.source, self._steps.target
-        wanted = Counter(each.term for each in self._matches(_units(side, side.split(source))))
-        found = _units(other, other.split(translation)) if wanted else ()
+        wanted = Counter(each.term for each in self._matches(units_of(side, side.split(source))))
+        found = units_of(other, other.split(translation)) if wanted else ()
         return {
             term
             for term, n in wanted.items()
-            if _count(_units(other, self.targets[term]), found) < n
+            if _count(units_of(other, self.targets[term]), found) < n
         }
 
     def collapsed(self, tokens: list[str], terms: Container[int]) -> list[str]:
         """With a stand-in for each use of these `terms`, in the case of the words it replaces."""
-        pieces = [(at, u) for at, t in enumerate(tokens) for u in _units(self._steps.source, [t])]
+        pieces = [(at, u) for at, t in enumerate(tokens) for u in units_of(self._steps.source, [t])]
         for start, end, term in reversed(self._matches(tuple(unit for _, unit in pieces))):
             if term in terms:
                 text, token = "".join(unit for _, unit in pieces[start:end]), stand_in(term)
@@ -76,7 +76,7 @@ class Terms:
         result = []
         for at, group in groupby(pieces, lambda piece: piece[0]):
             units = tuple(unit for _, unit in group)
-            is_whole = at >= 0 and units == _units(self._steps.source, [tokens[at]])
+            is_whole = at >= 0 and units == units_of(self._steps.source, [tokens[at]])
             result.append(tokens[at] if is_whole else "".join(units))
         return result
 
@@ -92,7 +92,7 @@ class Terms:
         return sorted(matches)
 
 
-def _units(side: Side, tokens: Sequence[str]) -> tuple[str, ...]:
+def units_of(side: Side, tokens: Sequence[str]) -> tuple[str, ...]:
     """Tokens without joiners. Where spaces do not part words, a term may end at any letter."""
     units: list[str] = []
     for token in tokens:

@@ -12,12 +12,13 @@ from scfg_sampler.base.arrays import Integers
 from scfg_sampler.base.errors import InputError, LineError
 from scfg_sampler.forest.nodes import Symbol
 from scfg_sampler.grammar.adding import with_rules
-from scfg_sampler.grammar.grammar import Grammar, Rule, renumber_words
+from scfg_sampler.grammar.grammar import Grammar, Rule
 from scfg_sampler.text.letters import lower, normalised
 from scfg_sampler.text.raw.protected import MASKS
 from scfg_sampler.text.raw.tokens import bare
 from scfg_sampler.text.side import Side
 from scfg_sampler.text.steps import TextSteps
+from scfg_sampler.text.terms import units_of
 from scfg_sampler.translator.folding import SCORE
 
 EDITED = "Edited"
@@ -54,12 +55,16 @@ def parse_edits(text: str, name: str, steps: TextSteps) -> list[Edit]:
 
 
 def edited(
-    grammar: Grammar, edits: Sequence[Edit], unit: float, on_notice: Callable[[str], None]
+    grammar: Grammar,
+    edits: Sequence[Edit],
+    steps: TextSteps,
+    unit: float,
+    on_notice: Callable[[str], None],
 ) -> Grammar:
     """For a folded grammar, in whose score `unit` is the language model's weight."""
     if not edits:
         return grammar
-    own, wanted = _rule_keys(grammar, edits)
+    own, wanted = _rule_keys(grammar, edits, steps)
     for edit, is_there in zip(edits, np.isin(wanted, own), strict=True):
         if edit.action == "ban" and not is_there:
             on_notice(f"Note: {edit.place}: the grammar has no such rule. Copy it from scfg show.")
@@ -110,24 +115,40 @@ def _symbols(text: str, side: Side) -> tuple[Symbol, ...]:
     return tuple(next(symbols, "") if bare(t) == "{symbol}" else t for t in tokens)
 
 
-def _rule_keys(grammar: Grammar, edits: Sequence[Edit]) -> tuple[Integers, Integers]:
-    """Equal for a rule and an edit that are written alike, which does not show every joiner."""
-    own, wanted = np.zeros(len(grammar), np.int64), np.zeros(len(edits), np.int64)
-    sides = (grammar.sources, grammar.source_words), (grammar.targets, grammar.target_words)
-    for side, (rows, words) in enumerate(sides):
-        ids: dict[str, int] = {}
-        rows = renumber_words(rows, [ids.setdefault(bare(word), len(ids)) for word in words])
-        given = [
-            [
-                ids.get(bare(s), len(ids)) if isinstance(s, str) else -(s if side else 1)
-                for s in symbols
-            ]
-            for symbols in ((edit.source, edit.target)[side] for edit in edits)
-        ]
-        interner = Interner()
-        own = own << 32 | interner.intern_rows(rows)[grammar.entries[:, side]]
-        wanted = wanted << 32 | interner.intern_rows(Sequences.from_rows(given))
-    return own, wanted
+def _rule_keys(
+    grammar: Grammar, edits: Sequence[Edit], steps: TextSteps
+) -> tuple[Integers, Integers]:
+    """Equal for a rule and an edit that are written alike, which hides joiners and pieces."""
+    sources = _side_ids(
+        grammar.sources,
+        grammar.source_words,
+        steps.source,
+        [[s if isinstance(s, str) else 1 for s in edit.source] for edit in edits],
+    )
+    targets = _side_ids(
+        grammar.targets, grammar.target_words, steps.target, [e.target for e in edits]
+    )
+    f, e, _ = grammar.entries.T
+    return sources[0][f] << 32 | targets[0][e], sources[1] << 32 | targets[1]
+
+
+def _side_ids(
+    rows: Sequences, words: Sequence[str], side: Side, given: Sequence[Sequence[Symbol]]
+) -> tuple[Integers, Integers]:
+    ids: dict[Symbol, int] = {}
+
+    def spelt(symbols: Sequence[Symbol]) -> list[int]:
+        units: list[Symbol] = []
+        for symbol in symbols:
+            units += units_of(side, [symbol]) if isinstance(symbol, str) else [symbol]
+        return [ids.setdefault(unit, len(ids)) for unit in units]
+
+    n_gaps, interner = -int(rows.values.min(initial=0)), Interner()
+    symbols: list[Symbol] = [*range(n_gaps, 0, -1), *words]
+    taken = Sequences.from_rows([spelt([each]) for each in symbols]).take(rows.values + n_gaps)
+    own = interner.intern_rows(Sequences(taken.values, taken.offsets[rows.offsets]))
+    wanted = interner.intern_rows(Sequences.from_rows(list(map(spelt, given))))
+    return own.astype(np.int64), wanted.astype(np.int64)
 
 
 def _fits(side: Sequence[Symbol], tokens: Sequence[str]) -> bool:

@@ -17,6 +17,8 @@ from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.text.raw.tokens import bare, is_literal, masked
 
 _VERSION = 1
+_BETWEEN = b"\xff"
+"""No text in UTF-8 has it."""
 
 
 class StoredPair(NamedTuple):
@@ -35,13 +37,13 @@ class Memory:
     lines: Integers
     is_correction: Flags
     text: Bytes
-    """Each source, a TAB and its target, in UTF-8."""
+    """Each source and its target, in UTF-8."""
     ends: Integers
 
     @classmethod
     def of(cls, pairs: Iterable[StoredPair], steps: RawSteps) -> Self:
         pairs = list(pairs)
-        texts = [f"{pair.source}\t{pair.target}".encode() for pair in pairs]
+        texts = [pair.source.encode() + _BETWEEN + pair.target.encode() for pair in pairs]
         return cls(
             np.array([_key(_tokens(pair.source, steps)) for pair in pairs], np.int64),
             np.array([pair.line for pair in pairs], np.int64),
@@ -61,8 +63,8 @@ class Memory:
         return len(self.keys)
 
     def __getitem__(self, row: int) -> StoredPair:
-        text = self.text[self.ends[row - 1] if row else 0 : self.ends[row]].tobytes().decode()
-        source, target = text.split("\t")
+        text = self.text[self.ends[row - 1] if row else 0 : self.ends[row]].tobytes()
+        source, target = map(bytes.decode, text.split(_BETWEEN))
         return StoredPair(source, target, int(self.lines[row]), bool(self.is_correction[row]))
 
     def followed_by(self, other: Memory) -> Memory:
@@ -78,18 +80,18 @@ class Memory:
         A correction goes first, then the very same source, and of training pairs the most usual
         translation. Then the latest.
         """
-        if "\n" in sentence.strip():  # the stored pairs have lost their line breaks
-            return None
-        tokens = _tokens(sentence, steps)
+        tokens, n_breaks = _tokens(sentence, steps), sentence.strip().count("\n")
         found = []
         for row in np.flatnonzero(self.keys == _key(tokens)).tolist():
             pair = self[row]
-            stored = _tokens(pair.source, steps)
-            if (
-                target := pair.target
-                if stored == tokens
-                else _adapted(stored, tokens, pair.target, steps)
-            ):
+            stored, target = _tokens(pair.source, steps), None
+            if stored == tokens:
+                target = pair.target
+            elif not n_breaks:
+                target = _adapted(stored, tokens, pair.target, steps)
+            if target and pair.source.count("\n") == n_breaks:
+                # One line must give one line.
+                target = target if n_breaks else " ".join(target.splitlines())
                 found.append((pair._replace(target=target), stored == tokens, row))
         counts = Counter(pair.target for pair, _, _ in found)
 
@@ -109,7 +111,8 @@ def stored_pairs(text: RawText) -> list[StoredPair]:
     rows = zip(
         *map(sentences_of, text.columns()), (text.source.file_lines() + 1).tolist(), strict=True
     )
-    return [StoredPair(source, target, line, False) for source, target, line in rows]
+    given = ((text.spaced.get(line, (f, e)), line) for f, e, line in rows)
+    return [StoredPair(source, target, line, False) for (source, target), line in given]
 
 
 def save_memory(memory: Memory, path: Path) -> None:

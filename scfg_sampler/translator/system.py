@@ -84,7 +84,9 @@ class TranslationSystem:
             )
             for term, words in enumerate(terms.targets)
         ]
-        own = replace(own, grammar=with_rules(edited(own.grammar, edits, unit, on_notice), rules))
+        own = replace(
+            own, grammar=with_rules(edited(own.grammar, edits, self.steps, unit, on_notice), rules)
+        )
         decoder = own._decoder(steps, terms or None, on_notice)
         decoder.may_propose = not edits
         return Translator(

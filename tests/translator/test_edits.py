@@ -1,8 +1,9 @@
 import re
+from string import ascii_lowercase
 
 import pytest
 
-from scfg_sampler import InputError, load_model, update
+from scfg_sampler import InputError, load_model, train, update
 from scfg_sampler.cli.main import main
 
 SOURCE = "La abuela vio a una escritora alta."
@@ -13,10 +14,15 @@ def translator(folder, *lines, notes=None):
     return load_model(folder).translator(on_notice=(notes if notes is not None else []).append)
 
 
-def test_every_rule_that_show_prints_can_be_banned(folder, capfd):
+@pytest.mark.parametrize("is_unspaced", [False, True])
+def test_every_rule_that_show_prints_can_be_banned(folder, pairs, is_unspaced, capfd):
+    if is_unspaced:
+        han = {ord(letter): 0x4E00 + ord(letter) for letter in ascii_lowercase} | {32: None}
+        pairs = [(source.lower().translate(han), target) for source, target in pairs[:60]]
+        folder = train(pairs, folder.parent / "han", iters=2, threads=1).folder
     assert main(["show", str(folder), "--top=100000", "--features"]) == 0
     lines, notes = capfd.readouterr().out.splitlines(), []
-    assert len(lines) > 1000
+    assert len(lines) > 100
     left = translator(folder, *(f"ban {line}" for line in lines), notes=notes).decoder.grammar
     assert (len(left), notes) == (0, [])
 

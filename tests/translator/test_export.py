@@ -24,7 +24,7 @@ def test_it_translates_as_its_folder_does(folder, tmp_path, unseen, pairs, capfd
     assert {"loaded", "nan"} <= set(found[1].text.split())
     assert translator.explain(pairs[0][0]).origin == "rules"
     system = read_export(file)[0]
-    assert system.memory.text.tobytes().decode() == "¿Qué hora es?\tWhat time is it?"
+    assert system.memory.text.tobytes() == "¿Qué hora es?".encode() + b"\xffWhat time is it?"
     assert "private" not in system.edits[0]
 
 

@@ -47,3 +47,11 @@ def test_corrections_go_before_the_glossary_then_edits_then_stored_pairs(folder)
     for correction in ("Granny kept the blue light.", "Gran kept the blue light."):
         update(folder, [(SOURCE, correction)])
         assert translated() == correction
+
+
+def test_a_correction_keeps_its_white_space(folder):
+    pairs = [("Uno.\nDos.", "One.\n\tTwo."), ("¿Vienes?", "Tu viens\u00a0?"), ("Ya voy", "I\ngo")]
+    update(folder, pairs)
+    translator = load_model(folder).translator()
+    assert [translator.translate(f) for f, _ in pairs] == [pairs[0][1], pairs[1][1], "I go"]
+    assert translator.explain("Uno. Dos.").origin == "rules"

@@ -54,6 +54,8 @@ class RawText:
     left_out: list[LeftOut] = field(default_factory=list)
     inputs: dict[str, InputFile] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    spaced: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """By number, the pairs whose white space is more than single spaces, as they were given."""
 
     def __len__(self) -> int:
         return len(self.source.lines)
@@ -133,7 +135,15 @@ def clean_text(
         replace(Column.from_sentences(given[0].file, side), places=numbers - 1) for side in sides
     )
     skipped = {why: numbers[why_not == why].tolist() for why in sorted(set(reasons) - {""})}
-    text = RawText(source, target, numbers, skipped, left_out).take(np.flatnonzero(why_not == ""))
+    as_given = (
+        (f.strip(), e.strip())
+        for each in given
+        for f, e in zip(each.sources, each.targets, strict=True)
+    )
+    rows = zip(numbers.tolist(), as_given, zip(*sides, strict=True), strict=True)
+    spaced = {number: pair for number, pair, plain in rows if pair != plain}
+    text = RawText(source, target, numbers, skipped, left_out, spaced=spaced)
+    text = text.take(np.flatnonzero(why_not == ""))
     if not len(text) and not may_be_empty:
         causes = " ".join([*text.describe_left_out(), ""])
         raise InputError(
