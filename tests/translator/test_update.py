@@ -4,9 +4,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scfg_sampler import InputError, load_model, run_grammar, train, undo_update, update
+from scfg_sampler import (
+    InputError,
+    estimate_lm,
+    load_model,
+    run_grammar,
+    train,
+    undo_update,
+    update,
+)
 from scfg_sampler.cli.main import main
 from scfg_sampler.corpus.alignment.extension import _posterior
+from scfg_sampler.translation.lm.steadying import TOLERANCE, steadied
 
 FOX = [("La abuela vio a un zorro.", "The grandmother saw a fox.")]
 OWL = [("La abuela vendió un búho.", "The grandmother sold an owl.")]
@@ -94,3 +103,13 @@ def test_link_probabilities_equal_enumeration():
         total += weight
         sums += weight * np.equal.outer(path, [0, 1])
     np.testing.assert_allclose(_posterior(chances, alone, jumps), sums / total)
+
+
+def test_a_renewed_language_model_keeps_the_figures_that_hardly_move(pairs):
+    texts = [target for _, target in pairs]
+    old, new = estimate_lm(texts[:-1]), estimate_lm([*texts[1:], *["a fox saw a fox"] * 5])
+    steady = steadied(new, old)
+    for own, fresh in zip(steady.orders, new.orders, strict=True):
+        assert abs(own.log_probabilities - fresh.log_probabilities).max() < TOLERANCE
+    before, renewed, kept = (m.orders[0][1][m.words.index("writer")] for m in (old, new, steady))
+    assert kept == before != renewed

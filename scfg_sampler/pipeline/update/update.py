@@ -21,6 +21,7 @@ from scfg_sampler.text.columns import sentences_of
 from scfg_sampler.text.raw.text import RawText
 from scfg_sampler.translation.lm.arpa import read_arpa
 from scfg_sampler.translation.lm.kneser_ney import estimate_lm
+from scfg_sampler.translation.lm.steadying import steadied
 from scfg_sampler.translator.memory import Memory, StoredPair, load_memory, stored_pairs
 
 _STILL_CORRECTIONS = ("copied", "uneven", "long", "marker")
@@ -70,7 +71,8 @@ def update(
         state = replace(state, memory=memory, starts=[*state.starts, start])
         if summary.has_own_lm:
             target = state.corpus.columns()[1].respelt(steps.as_written_by_rules)
-            state = replace(state, lm=estimate_lm(target, order=len(state.lm.orders)))
+            lm = estimate_lm(target, order=len(state.lm.orders))
+            state = replace(state, lm=steadied(lm, state.lm))
         else:
             on_notice("Note: the language model stays as it is, since it has text of its own.")
         path = experiment.update_file(system, number := len(state.starts))
