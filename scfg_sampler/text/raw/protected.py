@@ -17,7 +17,10 @@ _MARKS = "%&#{}<>\\"
 
 _S = r"(?:[\s␣]|␛[0-9A-F]{4})"
 _TAG = r"[A-Za-z][\w:.-]{0,40}+"
-_OPENING = rf"""<(?:{_TAG}|\d{{1,2}})(?:{_S}(?:"[^"<]*+"|'[^'<]*+'|[^<>"']){{0,999}}+)?/?>"""
+_QUOTATION = r"(?<=<)<[^<>]{0,9999}+>>"
+"""Guillemets as they are typed where a keyboard has none."""
+_ATTRIBUTES = rf"""{_S}(?:"[^"<]*+"|'[^'<]*+'|[^<>"']){{0,999}}+"""
+_OPENING = rf"(?!{_QUOTATION})<(?:{_TAG}|\d{{1,2}})(?:{_ATTRIBUTES})?/?>"
 _CASE = rf"(?:=\d++|\w++){_S}*+\{{"
 _FIRST_CASE = (
     rf"\{{{_S}*+\w++{_S}*+,{_S}*+(?:plural|select|selectordinal){_S}*+,{_S}*+"

@@ -9,6 +9,7 @@ from scfg_sampler import TextSteps, read_sentences
 from scfg_sampler.text.letters import normalised
 from scfg_sampler.text.raw.side import RawSide
 from scfg_sampler.text.raw.steps import RawSteps
+from scfg_sampler.text.raw.tokens import Splitter, is_word
 
 from support.shared import ROOT, shared
 
@@ -154,3 +155,10 @@ def test_the_steps_are_stored_whole():
     for copy in (stored, pickle.loads(pickle.dumps(steps))):
         assert copy == steps
         assert copy.source.tokenize(JAPANESE[0]) == tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "n_words"), [("<<Il est venu>>", 3), ("dit <<oui>>.", 2), ("<<b>oui</b>>", 1)]
+)
+def test_typed_guillemets_are_no_tag(text, n_words):
+    assert sum(map(is_word, Splitter().split(text))) == n_words
