@@ -110,10 +110,8 @@ def _search(
     system = load_system(arguments, SearchOptions.keywords())
     if system.glossary or system.edits[0]:
         notice("Note: these are of the learned rules alone, without the glossary and the edits.")
-    decoder, k = (
-        system.decoder(arguments.tokenized, notice),
-        1 if arguments.kbest is None else arguments.kbest,
-    )
+    decoder = system.decoder(arguments.tokenized, notice)
+    k = 1 if arguments.kbest is None else arguments.kbest
     for number, result in enumerate(
         decoder.decode_all(lines, k, arguments.unique, arguments.threads)
     ):

@@ -113,3 +113,19 @@ def test_a_renewed_language_model_keeps_the_figures_that_hardly_move(pairs):
         assert abs(own.log_probabilities - fresh.log_probabilities).max() < TOLERANCE
     before, renewed, kept = (m.orders[0][1][m.words.index("writer")] for m in (old, new, steady))
     assert kept == before != renewed
+
+
+@pytest.mark.parametrize("rules", ["small", "plain"])
+def test_a_dictionary_and_a_language_models_own_text_outlast_an_update(tmp_path, pairs, rules):
+    (words := tmp_path / "words").write_text("tejón\tbadger\n", "utf-8")
+    (text := tmp_path / "text").write_text("The badger sang.\n")
+    options = {"dictionary": words, "lm_texts": text, "iters": 2, "threads": 1, "rules": rules}
+    folder = train(pairs[:100], tmp_path / "model", **options).folder
+    update(folder, FOX, on_notice=(notes := []).append)
+    model = load_model(folder)
+    assert [model.grammar.lookup(w)[0].target for w in ("tejón", "zorro")] == [
+        ("badger",),
+        ("fox",),
+    ]
+    assert "sang" in model.lm.words
+    assert "stays as it is" in notes[0]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from scfg_sampler.neural.training import Epoch, Progress
 
 _WORDS_READ = {"lstm": 5_400_000, "prpn": 3_000_000, "on-lstm": 4_000_000}
-"""By decoder: the corpus's words times the epochs, which take about 11 CPU minutes."""
+"""By decoder: the corpus's words times the epochs, which take lstm 12 CPU minutes."""
 _MOST_EPOCHS = 12
 _LITTLE_DATA = 400_000
 

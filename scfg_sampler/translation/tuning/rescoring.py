@@ -1,4 +1,4 @@
-"""Fits the weights of a rescorer's features. The search's stay, so its lists are decoded once."""
+"""Fits the weights of a rescorer's features. The search's stay, so one pool serves."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -34,7 +34,9 @@ def tune_rescoring(
         decoder.set_weights(weights)
         return list(decoder.map(score, (each for each in dev if each[1]), k, True, threads))
 
-    before = corpus_objective(np.array([each.stats[0] for each in decode(search, 1)]))
+    def objective(weights: dict[str, float]) -> float:
+        return corpus_objective(np.array([each.stats[0] for each in decode(weights, 1)]))
+
     start = {name: _START.get(name, 0) * abs(search["LanguageModel"]) for name in FEATURES}
     candidates, values = Candidates(1 + len(FEATURES)), np.array([*search.values()])
     for sentence, each in enumerate(decode(search | start, N_RESCORED)):
@@ -46,8 +48,8 @@ def tune_rescoring(
         weights = mira(pool, weights, rng)
     weights[0] = max(weights[0], _LEAST_SHARE * np.abs(weights).max())
     weights = fit_length(pool, weights / weights[0], 1 + FEATURES.index("NetworkWords"))
-    after = pool.objective(weights)
     fitted = dict(zip(FEATURES, weights[1:].tolist(), strict=True))
+    before, after = objective(search), objective(search | fitted)
     decoder.set_weights(search | fitted if after > before else search)
     return before, max(before, after)
 
