@@ -66,13 +66,13 @@ def test_the_bleu_tables_hold_sacrebleus_scores_and_tell_what_is_significant(tmp
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "bleu-by-size.png").exists()
     records = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*/*/weights*")}
-    assert len(records) == 11
+    assert len(records) == 12
     assert script("reproduce.bleu_tables", *folders, *options).stdout == done.stdout
     assert records == {path: path.stat().st_mtime_ns for path in records}
     parallel = read_trace(tmp_path / "demo-f-e-parallel-type-default-seed1" / "type" / "run")
     assert (parallel.settings["ranks"], parallel.settings["seed"]) == (2, 1)
     rows = [line.strip("| ").split(" | ") for line in done.stdout.splitlines() if "p = " in line]
-    assert len(rows) == 8
+    assert len(rows) == 9
     references = [(tmp_path / "demo-f-e" / "test.e").read_text().splitlines()]
     for name, rules, _, test, _, against in rows:
         folder = tmp_path / f"demo-f-e-{name}-default-seed1"

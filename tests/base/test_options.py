@@ -62,7 +62,9 @@ def test_a_type_checker_sees_the_keywords(tmp_path):
     calls = ["sample(c, iters=3)", "sample(c, iter=3)", "run_experiment(c, tune_seed='1')"]
     lines = ["import scfg_sampler as s", "c = s.demo_corpus()", *(f"s.{call}" for call in calls)]
     (tmp_path / "use.py").write_text("\n".join(lines))
-    report = run(sys.executable, "-m", "mypy", tmp_path / "use.py", cwd=ROOT).stdout
+    # The keywords need no library's types, and reading those takes a minute.
+    flags = ["--no-site-packages", f"--cache-dir={tmp_path}"]
+    report = run(sys.executable, "-m", "mypy", *flags, tmp_path / "use.py", cwd=ROOT).stdout
     assert re.findall(r"use\.py:(\d): error", report) == ["4", "5"]
 
 
